@@ -1,0 +1,30 @@
+"""What the environment can set. Each field is read from `LEDGERLY_` plus its name in capitals."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from ledgerly.errors import InvalidInputError
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="LEDGERLY_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Path(".ledgerly")
+    policies: Path | None = None
+    embedder: str = "Xenova/all-MiniLM-L6-v2"
+    memory_writes: Literal["background", "hot"] = "background"
+    model: str | None = None
+    model_timeout: float = Field(default=30, gt=0)
+    model_retries: int = Field(default=2, ge=0)
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as invalid:
+        fault = invalid.errors()[0]
+        name = f"LEDGERLY_{fault['loc'][0]}".upper()
+        raise InvalidInputError(f"{name}={fault['input']}: {fault['msg']}.") from None

@@ -1,0 +1,1 @@
+"""SQL holds the records, Chroma holds their vectors, and a checkpointer holds each thread."""

@@ -1,0 +1,120 @@
+"""The schema. A change here needs a revision under `migrations/versions`; a test compares the two.
+
+Columns exist for what SQL filters, orders or constrains. The rest of a record is its `body`,
+the JSON form of its pydantic model. Every row that is about a customer carries `customer_id`.
+"""
+
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, Integer, MetaData, String, Table
+
+schema = MetaData()
+
+SHARED = ""
+"""The `customer_id` of rows that belong to no customer. No customer can have it as an id."""
+
+home_facts = Table(
+    "home_facts",
+    schema,
+    Column("name", String, primary_key=True),
+    Column("value", JSON, nullable=False),
+)
+
+tickets = Table(
+    "tickets",
+    schema,
+    Column("seq", Integer, primary_key=True),
+    Column("id", String, nullable=False, unique=True),
+    Column("customer_id", String, nullable=False, index=True),
+    Column("status", String, nullable=False, index=True),
+    Column("body", JSON, nullable=False),
+)
+
+messages = Table(
+    "messages",
+    schema,
+    Column("seq", Integer, primary_key=True),
+    Column("id", String, nullable=False),
+    Column("customer_id", String, nullable=False),
+    Column("ticket_id", String, nullable=False, index=True),
+    Column("body", JSON, nullable=False),
+    Column("outcome", JSON(none_as_null=True)),
+    Index("one_message_for_an_id", "customer_id", "id", unique=True),
+)
+
+approvals = Table(
+    "approvals",
+    schema,
+    Column("seq", Integer, primary_key=True),
+    Column("id", String, nullable=False, unique=True),
+    Column("customer_id", String, nullable=False, index=True),
+    Column("status", String, nullable=False, index=True),
+    # The charge or plan at stake while the approval is pending, and NULL afterwards.
+    Column("pending_subject", String),
+    Column("body", JSON, nullable=False),
+    Index("one_pending_approval_for_a_subject", "customer_id", "pending_subject", unique=True),
+)
+
+ledger = Table(
+    "ledger",
+    schema,
+    Column("id", String, primary_key=True),
+    Column("customer_id", String, nullable=False, index=True),
+    Column("charge_id", String, nullable=False),
+    Column("amount", BigInteger, nullable=False),
+    Column("currency", String, nullable=False),
+    Column("status", String, nullable=False),
+    Column("refund_id", String),
+    Column("reserved_at", String, nullable=False),
+)
+
+memories = Table(
+    "memories",
+    schema,
+    Column("seq", Integer, primary_key=True),
+    Column("id", String, nullable=False, unique=True),
+    Column("customer_id", String, nullable=False, index=True),
+    Column("kind", String, nullable=False),
+    Column("body", JSON, nullable=False),
+    # False until Chroma has the vector: the row is its own index job.
+    Column("indexed", Boolean, nullable=False, index=True),
+)
+
+dropped_vectors = Table(
+    "dropped_vectors",
+    schema,
+    Column("memory_id", String, primary_key=True),
+    Column("kind", String, nullable=False),
+)
+
+scopes = Table(
+    "scopes",
+    schema,
+    Column("customer_id", String, primary_key=True),
+    # Changes with every write to the customer's memory, so that any process can tell a stale cache.
+    Column("version", String, nullable=False),
+)
+
+links = Table(
+    "links",
+    schema,
+    Column("customer_id", String, primary_key=True),
+    Column("source", String, primary_key=True),
+    Column("relation", String, primary_key=True),
+    Column("target", String, primary_key=True),
+)
+
+refusals = Table(
+    "refusals",
+    schema,
+    Column("seq", Integer, primary_key=True),
+    Column("customer_id", String, nullable=False, index=True),
+    Column("at", String, nullable=False),
+    Column("body", JSON, nullable=False),
+)
+
+jobs = Table(
+    "jobs",
+    schema,
+    Column("seq", Integer, primary_key=True),
+    Column("customer_id", String, nullable=False, index=True),
+    Column("body", JSON, nullable=False),
+)

@@ -1,0 +1,75 @@
+"""The value types that every layer shares, and the checks made where input enters."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import cache
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, TypeAdapter, ValidationError
+
+from ledgerly.errors import InvalidInputError
+
+T = TypeVar("T")
+Clock = Callable[[], datetime]
+Json = dict[str, Any]
+
+
+class Frozen(BaseModel):
+    """An immutable value that refuses fields it does not know."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def to_json(self) -> Json:
+        return self.model_dump(mode="json")
+
+
+def _in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _storable(text: str) -> str:
+    if not text.strip():
+        raise ValueError("it is empty")
+    # Lone surrogates cannot be encoded, and databases cut text off at a NUL.
+    return text.encode(errors="replace").decode().replace("\0", "")
+
+
+Moment = Annotated[datetime, AfterValidator(_in_utc)]
+"""A time in UTC. One written without a zone is taken to be in UTC."""
+
+Text = Annotated[str, AfterValidator(_storable)]
+"""Text that is not blank and can be stored."""
+
+
+def checked(shape: type[T], value: object, where: str, error: type[Exception] = InvalidInputError) -> T:
+    """Validate `value`, or raise an error that names `where` it came from, the field and the cause."""
+    try:
+        return _adapter(shape).validate_python(value)  # type: ignore[no-any-return, arg-type]
+    except ValidationError as invalid:
+        raise error(f"{where}: {explain(invalid)}") from None
+
+
+_adapter = cache(TypeAdapter)
+
+
+def explain(invalid: ValidationError, most: int = 5) -> str:
+    causes = []
+    for fault in invalid.errors()[:most]:
+        field = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
+        cause = (
+            fault["msg"]
+            .removeprefix("Value error, ")
+            .replace("Extra inputs are not permitted", "unknown field")
+        )
+        if fault["type"] != "extra_forbidden" and isinstance(fault["input"], str | int | float):
+            cause += f" (got {str(fault['input'])[:60]!r})"
+        causes.append(f"{field.lstrip('.')}: {cause}" if field else cause)
+    more = invalid.error_count() - most
+    return "; ".join(causes) + (f"; and {more} more" if more > 0 else "")
+
+
+def digest(*parts: object) -> str:
+    """A short, stable name for `parts`. Ids made with it let a repeated step find its own earlier write."""
+    return hashlib.sha256(json.dumps(parts, default=str, sort_keys=True).encode()).hexdigest()[:16]
