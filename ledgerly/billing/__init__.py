@@ -1,0 +1,1 @@
+"""Money, billing records, what they show, and the ledger through which every refund is paid."""

@@ -1,0 +1,51 @@
+"""The checks that a refund must pass whatever a reasoner, a memory or a reviewer says."""
+
+from ledgerly.billing.diagnosis import diagnose, is_annual_renewal
+from ledgerly.billing.money import money
+from ledgerly.billing.policy import Ground
+from ledgerly.billing.records import Evidence
+from ledgerly.errors import LedgerlyError
+from ledgerly.values import Frozen
+
+
+class GuardError(LedgerlyError):
+    """A refund may not be paid. The message tells the reviewer why."""
+
+
+class Claim(Frozen):
+    """What may be refunded on a charge, and the charges whose refunds would lessen it."""
+
+    charge_id: str
+    currency: str
+    owed: int
+    shared_with: list[str]
+
+
+def check_refund(evidence: Evidence, charge_id: str, amount: int, ground: Ground) -> Claim:
+    """`evidence` holds one customer's records, so a charge that is not in it is not theirs."""
+    charge = next((charge for charge in evidence.charges if charge.id == charge_id), None)
+    if charge is None:
+        raise GuardError(f"{charge_id} is not a charge of this customer")
+    if charge.status != "succeeded":
+        raise GuardError(f"{charge_id} has not succeeded: it is {charge.status}")
+    if charge.disputed:
+        raise GuardError(f"{charge_id} is disputed, so the bank decides who keeps it")
+
+    verdicts = [verdict for verdict in diagnose(evidence) if charge in verdict.charges]
+    if conflict := next((verdict.conflict for verdict in verdicts if verdict.conflict), None):
+        raise GuardError(f"the records conflict: {conflict}")
+    duplicates = [verdict for verdict in verdicts if verdict.kind == "duplicate"]
+    if ground == "duplicate":
+        owed = min(evidence.kept(charge), sum(verdict.owed for verdict in duplicates))
+        shared_with = [c.id for verdict in duplicates for c in verdict.others]
+    else:
+        owed, shared_with = evidence.kept(charge) if is_annual_renewal(charge, evidence) else 0, []
+    if not 0 < amount <= owed:
+        causes = {verdict.kind.replace("_", " ") for verdict in verdicts if verdict.kind != "renewal"}
+        causes = {"already refunded"} if evidence.refunds_of(charge) else causes - {"duplicate"}
+        raise GuardError(
+            f"{money(amount, charge.currency)} was to be paid on {charge_id},"
+            f" but {money(owed, charge.currency)} is owed now"
+            + (f" ({', '.join(sorted(causes))})" if causes else "")
+        )
+    return Claim(charge_id=charge_id, currency=charge.currency, owed=owed, shared_with=shared_with)

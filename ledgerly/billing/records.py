@@ -1,0 +1,124 @@
+"""What a billing system knows. Amounts are integers in minor units."""
+
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from babel.numbers import is_currency
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictInt
+
+from ledgerly.values import Frozen, Moment, Text
+
+
+def _known_currency(code: str) -> str:
+    if not is_currency(code.upper()):
+        raise ValueError("not an ISO 4217 currency code, such as usd")
+    return code.lower()
+
+
+def _day(value: object) -> object:
+    return value.partition("T")[0] if isinstance(value, str) else value
+
+
+Amount = Annotated[StrictInt, Field(ge=0, lt=2**63)]
+Currency = Annotated[str, AfterValidator(_known_currency)]
+Day = Annotated[date, BeforeValidator(_day)]
+
+
+class Record(Frozen):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: Text
+    metadata: dict[str, Any] = Field(default_factory=dict)
+
+
+class Customer(Record):
+    name: str | None = None
+    email: str | None = None
+    plan: str | None = None
+    created_at: Moment | None = None
+
+
+class Plan(Record):
+    amount: Amount
+    currency: Currency
+    interval: str
+
+
+class Subscription(Record):
+    customer_id: Text
+    plan: str
+    status: str = "active"
+    started_at: Moment | None = None
+
+    @property
+    def wanted(self) -> bool:
+        return self.status not in ("canceled", "cancelled", "ended", "expired", "incomplete_expired")
+
+
+class Invoice(Record):
+    customer_id: Text
+    amount: Amount
+    currency: Currency
+    created_at: Moment
+    period_start: Day | None = None
+    period_end: Day | None = None
+    subscription_id: str | None = None
+    description: str | None = None
+
+
+class Charge(Record):
+    customer_id: Text
+    invoice_id: str | None = None
+    amount: Amount
+    currency: Currency
+    status: Literal["succeeded", "pending", "failed"]
+    disputed: bool = False
+    created_at: Moment
+    failure_reason: str | None = None
+
+
+class Migration(Record):
+    customer_id: Text
+    from_plan: str | None = None
+    to_plan: str
+    created_at: Moment
+    proration_charge_id: str | None = None
+
+
+class Refund(Record):
+    charge_id: Text
+    amount: Amount
+    currency: Currency | None = None
+    """A file may leave it out. A backend always gives it: it is the charge's."""
+    status: Literal["succeeded", "pending", "failed"]
+    created_at: Moment
+    reference: str | None = None
+    """The ledger's id, on refunds that Ledgerly asked for."""
+
+
+class Evidence(Frozen):
+    """The records of one customer that have been read. What has not been read is empty."""
+
+    customer: Customer | None = None
+    plans: list[Plan] = Field(default_factory=list)
+    subscriptions: list[Subscription] = Field(default_factory=list)
+    invoices: list[Invoice] = Field(default_factory=list)
+    charges: list[Charge] = Field(default_factory=list)
+    refunds: list[Refund] = Field(default_factory=list)
+    migrations: list[Migration] = Field(default_factory=list)
+
+    def invoice_of(self, charge: Charge) -> Invoice | None:
+        return next((invoice for invoice in self.invoices if invoice.id == charge.invoice_id), None)
+
+    def refunds_of(self, charge: Charge) -> list[Refund]:
+        """Those that were paid or may yet be. A failed refund leaves its amount claimable."""
+        return [r for r in self.refunds if r.charge_id == charge.id and r.status != "failed"]
+
+    def kept(self, charge: Charge) -> int:
+        """What the business still holds of a charge. A disputed one is the bank's to return."""
+        if charge.status != "succeeded" or charge.disputed:
+            return 0
+        return charge.amount - sum(refund.amount for refund in self.refunds_of(charge))
+
+    def proration_for(self, charge: Charge) -> Migration | None:
+        return next((m for m in self.migrations if m.proration_charge_id == charge.id), None)

@@ -1,0 +1,165 @@
+"""A billing system in a SQLite file of its own.
+
+It pays whatever it is asked to, twice if asked twice. Safety has to come from the ledger,
+and this is what lets a test see the ledger fail.
+"""
+
+import json
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+from uuid import uuid4
+
+from pydantic import Field
+from sqlalchemy import JSON, Column, ColumnElement, Connection, Index, MetaData, String, Table, func, select
+from sqlalchemy.dialects.sqlite import insert
+
+from ledgerly.billing.records import Charge, Customer, Invoice, Migration, Plan, Record, Refund, Subscription
+from ledgerly.errors import InvalidInputError, NotFoundError
+from ledgerly.policy_files import read_text
+from ledgerly.storage.database import Database
+from ledgerly.values import Clock, Frozen, checked
+
+R = TypeVar("R", bound=Record)
+
+_records = Table(
+    "records",
+    MetaData(),
+    Column("kind", String, primary_key=True),
+    Column("id", String, primary_key=True),
+    Column("customer_id", String),
+    Column("body", JSON, nullable=False),
+    Index("records_of_a_customer", "customer_id", "kind"),
+)
+
+
+class BillingFile(Frozen):
+    """Its lists are in the order of loading: a record comes after the one that says whose it is."""
+
+    customers: list[Customer] = Field(default_factory=list)
+    plans: list[Plan] = Field(default_factory=list)
+    subscriptions: list[Subscription] = Field(default_factory=list)
+    invoices: list[Invoice] = Field(default_factory=list)
+    charges: list[Charge] = Field(default_factory=list)
+    migrations: list[Migration] = Field(default_factory=list)
+    refunds: list[Refund] = Field(default_factory=list)
+
+
+class Sandbox:
+    def __init__(self, path: Path, clock: Clock) -> None:
+        self._clock = clock
+        self._database = Database(path)
+        with self._database.transaction() as connection:
+            _records.create(connection, checkfirst=True)
+
+    def load(self, path: str | PathLike[str]) -> None:
+        """Add a billing file, whole or not at all. A record replaces an earlier one with its id."""
+        try:
+            content = json.loads(read_text(Path(path)))
+        except json.JSONDecodeError as error:
+            raise InvalidInputError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from None
+        self.add(content, where=str(path))
+
+    def add(self, content: Mapping[str, Any], where: str = "billing records") -> None:
+        """Like `load`, for content that is already in memory."""
+        file = checked(BillingFile, content, where)
+        with self._database.transaction() as connection:
+            for name, records in file:
+                seen: dict[str, Record] = {}
+                for number, record in enumerate(records):
+                    try:
+                        if seen.setdefault(record.id, record) != record:
+                            raise NotFoundError(f"two different records have the id {record.id}")
+                        _save(connection, record)
+                    except NotFoundError as fault:
+                        raise InvalidInputError(
+                            f"{where}: {name}[{number}]: {fault}. Nothing was loaded."
+                        ) from None
+
+    def customer(self, customer_id: str) -> Customer | None:
+        return next(iter(self._find(Customer, _records.c.id == customer_id)), None)
+
+    def customers_with_email(self, email: str) -> list[Customer]:
+        return self._find(Customer, func.lower(_records.c.body["email"].as_string()) == func.lower(email))
+
+    def plans(self) -> list[Plan]:
+        return self._find(Plan)
+
+    def subscriptions(self, customer_id: str) -> list[Subscription]:
+        return self._owned(Subscription, customer_id)
+
+    def invoices(self, customer_id: str) -> list[Invoice]:
+        return self._owned(Invoice, customer_id)
+
+    def charges(self, customer_id: str) -> list[Charge]:
+        return self._owned(Charge, customer_id)
+
+    def refunds(self, customer_id: str) -> list[Refund]:
+        return self._owned(Refund, customer_id)
+
+    def migrations(self, customer_id: str) -> list[Migration]:
+        return self._owned(Migration, customer_id)
+
+    def create_refund(self, charge_id: str, amount: int, reference: str) -> Refund:
+        refund = Refund(
+            id=f"re_{uuid4().hex[:12]}",
+            charge_id=charge_id,
+            amount=amount,
+            status="succeeded",
+            created_at=self._clock(),
+            reference=reference,
+        )
+        with self._database.transaction() as connection:
+            return _save(connection, refund)
+
+    def change_plan(self, customer_id: str, plan: str, reference: str) -> Migration:
+        if made := self._find(Migration, _records.c.id == f"mig_{reference}"):
+            return made[0]
+        subscriptions = self.subscriptions(customer_id)
+        with self._database.transaction() as connection:
+            customer = _get(connection, Customer, customer_id)
+            _save(connection, customer.model_copy(update={"plan": plan}))
+            for subscription in subscriptions:
+                if subscription.wanted and customer.plan in (None, subscription.plan):
+                    _save(connection, subscription.model_copy(update={"plan": plan}))
+            migration = Migration(
+                id=f"mig_{reference}",
+                customer_id=customer_id,
+                from_plan=customer.plan,
+                to_plan=plan,
+                created_at=self._clock(),
+            )
+            return _save(connection, migration)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _owned(self, kind: type[R], customer_id: str) -> list[R]:
+        found = self._find(kind, _records.c.customer_id == customer_id)
+        return sorted(found, key=lambda record: getattr(record, "created_at", 0))
+
+    def _find(self, kind: type[R], *conditions: ColumnElement[bool]) -> list[R]:
+        query = select(_records.c.id, _records.c.body).where(_records.c.kind == kind.__name__, *conditions)
+        return [
+            kind.model_validate(row.body) for row in sorted(self._database.rows(query), key=lambda r: r.id)
+        ]
+
+
+def _get(connection: Connection, kind: type[R], id: str) -> R:
+    body = connection.scalar(select(_records.c.body).filter_by(kind=kind.__name__, id=id))
+    if body is None:
+        raise NotFoundError(f"no {kind.__name__.lower()} has the id {id}")
+    return kind.model_validate(body)
+
+
+def _save(connection: Connection, record: R) -> R:
+    owner = getattr(record, "customer_id", None)
+    if isinstance(record, Refund):
+        charge = _get(connection, Charge, record.charge_id)
+        owner, record = charge.customer_id, record.model_copy(update={"currency": charge.currency})
+    elif owner:
+        _get(connection, Customer, owner)
+    row = {"kind": type(record).__name__, "id": record.id, "customer_id": owner, "body": record.to_json()}
+    connection.execute(insert(_records).prefix_with("OR REPLACE"), row)
+    return record
