@@ -1,0 +1,61 @@
+"""The keywords of a text, in any script."""
+
+import threading
+import unicodedata
+
+import regex
+from Stemmer import Stemmer
+
+STOP_WORDS = frozenset(
+    """a about after again all also am an and any are aren as at be been before being both but by can could
+    couldn d did didn do does doesn doing don dont for from had has have haven having he her here hers him his
+    how i if im in into is isn it its just ll m me more most my no not of on once only or other our ours out
+    over please pls re s she should so some such t than that the their them then there these they this those
+    to too up us ve very was wasn we were what when where which while who whom whose why will with won would
+    you your""".split()  # noqa: SIM905
+)
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_LETTERS = rf"[\w--[{_UNSPACED}]]+"
+_TOKEN = regex.compile(rf"([{_UNSPACED}]+)|{_LETTERS}(?:[-./@]{_LETTERS})*", regex.V1)
+_LATIN = regex.compile(r"\p{Latin}")
+_stemmers = threading.local()  # a stemmer keeps state, so each thread has its own
+
+
+def fold(text: str) -> str:
+    """Without case, width or Latin accents: "Zoë" and "ZOE" fold alike."""
+    bare = regex.sub(r"(?<=\p{Latin})\p{Mn}+", "", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", bare).casefold()
+
+
+def words(text: str) -> list[str]:
+    """Ids and addresses stay whole. Scripts written without spaces give overlapping pairs of characters."""
+    found: list[str] = []
+    for match in _TOKEN.finditer(fold(text)):
+        token = match[0]
+        if match[1]:
+            found += [token[start : start + 2] for start in range(max(len(token) - 1, 1))]
+        elif is_identifier(token) or not any(map(str.isalpha, token)):
+            found.append(token)
+        else:
+            found += regex.split(r"[-./_]+", token)
+    return [word for word in found if word]
+
+
+def terms(text: str) -> list[str]:
+    """The stems of the words that carry meaning."""
+    if not hasattr(_stemmers, "english"):
+        _stemmers.english = Stemmer("english")
+    stem = _stemmers.english.stemWord
+    return [stem(word) if word.isalpha() else word for word in words(text) if word not in STOP_WORDS]
+
+
+def is_identifier(word: str) -> bool:
+    """Such as in_1, INV-2041 or an email address: it matches exactly or not at all."""
+    if "@" in word or regex.fullmatch(r"(?:ch|in|re|sub|mig|cus)_\w+", word):
+        return True
+    return any(map(str.isdigit, word)) and (word[0].isalpha() or (word.isdigit() and len(word) > 4))
+
+
+def is_latin(text: str) -> bool:
+    return 2 * len(_LATIN.findall(text)) >= sum(map(str.isalpha, text))

@@ -1,0 +1,121 @@
+"""What maintenance makes of one customer's memories: duplicates merge, and repeated episodes become a fact."""
+
+from collections import defaultdict
+
+from ledgerly.language.sentences import clip
+from ledgerly.memory import facts
+from ledgerly.memory.corpus import Corpus
+from ledgerly.memory.model import PROFILE, Memory, Observation
+from ledgerly.memory.recall import near_duplicates
+from ledgerly.memory.writing import Writer
+from ledgerly.values import digest
+
+
+def merge_duplicates(writer: Writer) -> None:
+    """Rewordings that the write path took for different memories become one, which lists the other as a source."""
+    shelf = writer.shelf
+    memories = [m for m in shelf if m.status == "current" and m.key not in PROFILE and not _is_summary(m)]
+    if len(memories) < 2:
+        return
+    corpus = Corpus(memories, shelf.vectors(memories), set())
+    similarity = writer.policy.recall.duplicate_similarity
+    for row, memory in enumerate(memories):
+        for older_row in (corpus.vectors[:row] @ corpus.vectors[row] >= similarity).nonzero()[0]:
+            older = shelf[memories[older_row].id]
+            if (
+                older.status == "current"
+                and _mergeable(older, memory)
+                and near_duplicates(corpus, older_row, row, similarity)
+            ):
+                shelf.update(memory.id, status="merged", valid_to=writer.now)
+                merged = facts.reinforce(shelf, older, memory) if older.mentions else older
+                shelf.put(
+                    merged.but(data=merged.data | {"merged": [*merged.data.get("merged", []), memory.id]})
+                )
+                break
+
+
+def summarise_repeats(writer: Writer) -> None:
+    """Keep one fact for each matter that came up in enough tickets, and none for any other.
+
+    A fact's key is made of the episodes behind it. When those change it is replaced, so it can
+    never outlive or misquote them.
+    """
+    shelf, policy = writer.shelf, writer.policy.consolidation
+    wanted = {
+        "recurring:" + digest([(episode.id, episode.text) for episode in group]): group
+        for group in _matters(writer)
+        if len({episode.ticket_id or episode.id for episode in group}) >= policy.repeats
+    }
+    for memory in shelf:
+        if _is_summary(memory) and wanted.pop(memory.key or "", None) is None:
+            shelf.remove(memory.id)
+    for key, group in wanted.items():
+        first, last = group[0], group[-1]
+        count = len({episode.ticket_id or episode.id for episode in group})
+        matter = first.data.get("topic") or f'"{clip(last.text, 40)}"'
+        text = f"Recurring: {matter} came up in {count} tickets, from {first.valid_from:%Y-%m-%d} to {last.valid_from:%Y-%m-%d}."
+        observation = Observation(text=text, kind="semantic", source="inferred", at=last.valid_from)
+        sources = [episode.id for episode in group]
+        shelf.put(
+            writer.new(observation, key=key, derived_from=sources, confidence=1 - 0.5**count, event_at=None)
+        )
+
+
+def refresh_summaries(writer: Writer) -> None:
+    """Rebuild at once if an episode behind a summary has gone or changed, without waiting for maintenance."""
+    shelf = writer.shelf
+    for summary in filter(_is_summary, shelf):
+        sources = [_retold(shelf.memories.get(id), writer) for id in summary.derived_from]
+        if summary.key != "recurring:" + digest(
+            [(episode.id, episode.text) for episode in sources if episode]
+        ):
+            summarise_repeats(writer)
+            return
+
+
+def _matters(writer: Writer) -> list[list[Memory]]:
+    """Episodes grouped by their topic where they have one, and otherwise by what they say."""
+    episodes = [
+        episode
+        for memory in sorted(writer.shelf, key=lambda memory: memory.valid_from)
+        if (episode := _retold(memory, writer)) and not episode.data.get("summary_forgotten")
+    ]
+    by_topic: dict[str, list[Memory]] = defaultdict(list)
+    for episode in episodes:
+        by_topic[episode.data.get("topic", "")].append(episode)
+    loose = by_topic.pop("", [])
+    covered = {episode.ticket_id for group in by_topic.values() for episode in group} - {None}
+    loose = [episode for episode in loose if episode.ticket_id not in covered and episode.source != "agent"]
+    if not loose:
+        return list(by_topic.values())
+
+    corpus = Corpus(loose, writer.shelf.vectors(loose), set())
+    clusters: dict[int, list[Memory]] = {}
+    for row, episode in enumerate(loose):
+        close = (
+            corpus.vectors[:row] @ corpus.vectors[row] >= writer.policy.consolidation.repeat_similarity
+        ).nonzero()[0]
+        leaders = [i for i in close if i in clusters and corpus.terms[i].keys() & corpus.terms[row].keys()]
+        clusters.setdefault(leaders[0] if leaders else row, []).append(episode)
+    return [*by_topic.values(), *clusters.values()]
+
+
+def _retold(memory: Memory | None, writer: Writer) -> Memory | None:
+    if memory and memory.kind == "episodic" and memory.status in ("current", "faded"):
+        return memory.still_true(writer.now)
+    return None
+
+
+def _is_summary(memory: Memory) -> bool:
+    return (memory.key or "").startswith("recurring:")
+
+
+def _mergeable(one: Memory, other: Memory) -> bool:
+    """Like episodes on different tickets are separate events, and are counted instead of merged."""
+    same_event = one.kind != "episodic" or (one.ticket_id, one.speaker) == (other.ticket_id, other.speaker)
+    return same_event and (one.kind, one.source, one.expires_at) == (
+        other.kind,
+        other.source,
+        other.expires_at,
+    )

@@ -1,0 +1,86 @@
+"""Memories laid out as arrays, so that ranking all of them exactly takes about a millisecond."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ledgerly.language.terms import is_latin, terms
+from ledgerly.memory.model import Link, Memory, node
+from ledgerly.storage.embedder import Vectors
+
+Scores = NDArray[np.float64]
+
+SATURATION = 1.2
+LENGTH_PENALTY = 0.4
+"""BM25's k1 and b. The penalty is mild because a longer turn usually does say more."""
+
+
+class Corpus:
+    def __init__(self, memories: Sequence[Memory], vectors: Vectors, links: set[Link]) -> None:
+        self.memories = memories
+        self.vectors = vectors
+        self.links = links
+        self.row_of = {node(memory.id): row for row, memory in enumerate(memories)}
+        self.terms = [Counter(terms(memory.searchable)) for memory in memories]
+        self.lengths = np.array([counts.total() for counts in self.terms], dtype=np.float64)
+        self.latin = np.array([is_latin(memory.text) for memory in memories])
+        self.shared = np.array([memory.customer_id is None for memory in memories])
+        self.asks = np.array(["?" in memory.text for memory in memories])
+        self.speakers = np.array([memory.speaker or "" for memory in memories])
+        self.speaker_names = sorted({memory.speaker for memory in memories if memory.speaker})
+        self.said_at = np.array([memory.valid_from.timestamp() for memory in memories])
+        self.event_at = np.array([(memory.event_at or memory.valid_from).timestamp() for memory in memories])
+        self._postings = self._index_terms()
+        self._threads, self._turns = self._index_threads()
+
+    def __len__(self) -> int:
+        return len(self.memories)
+
+    def term_weights(self, term: str) -> tuple[Scores, float]:
+        """Each memory's saturated count of `term`, and how rare the term is."""
+        weights = np.zeros(len(self))
+        rows = self._postings.get(term, {})
+        weights[list(rows)] = list(rows.values())
+        return weights, float(np.log1p((len(self) - len(rows) + 0.5) / (len(rows) + 0.5)))
+
+    def from_turn(self, scores: Scores, offset: int) -> Scores:
+        """For each episode, the score of the one `offset` turns after it in its ticket, or 0."""
+        neighbour = np.full(len(self), -1)
+        others = np.roll(self._turns, -offset)
+        in_range = np.arange(len(self)) + offset
+        same = (
+            (self._threads[others] == self._threads[self._turns]) & (in_range >= 0) & (in_range < len(self))
+        )
+        neighbour[self._turns[same]] = others[same]
+        return np.where(neighbour >= 0, scores[neighbour], 0)
+
+    def best_of_ticket(self, scores: Scores) -> Scores:
+        best = np.zeros(len(self))
+        np.maximum.at(best, self._threads, scores)
+        return best[self._threads]
+
+    def _index_terms(self) -> dict[str, dict[int, float]]:
+        norms = 1 - LENGTH_PENALTY + LENGTH_PENALTY * self.lengths / max(self.lengths.mean(), 1)
+        postings: dict[str, dict[int, float]] = defaultdict(dict)
+        for row, (memory, counts, norm) in enumerate(
+            zip(self.memories, self.terms, norms.tolist(), strict=True)
+        ):
+            # A tag counts for half a word, since it may have come from a related memory.
+            for term, count in (dict.fromkeys(terms(" ".join(memory.tags)), 0.5) | counts).items():
+                postings[term][row] = count * (SATURATION + 1) / (count + SATURATION * norm)
+        return postings
+
+    def _index_threads(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """A number for each memory's ticket, and the rows in the order of ticket and time."""
+        first_row: dict[str, int] = {}
+        threads = np.array(
+            [
+                first_row.setdefault(memory.ticket_id, row)
+                if memory.ticket_id and memory.kind == "episodic"
+                else row
+                for row, memory in enumerate(self.memories)
+            ]
+        )
+        return threads, np.lexsort((self.said_at, threads))

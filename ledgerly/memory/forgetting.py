@@ -1,0 +1,103 @@
+"""Memories that help grow stronger, unused ones fade, and any of them can be removed on request."""
+
+from datetime import datetime, timedelta
+
+from ledgerly.memory import facts, links
+from ledgerly.memory.model import Memory, Outdated
+from ledgerly.memory.policy import Forgetting
+from ledgerly.memory.shelf import Shelf
+
+
+def retention(memory: Memory, now: datetime) -> float:
+    """Share of the memory that is left; each helpful recall lengthens its half-life."""
+    return _left(now - memory.last_used_at, memory.half_life_days)
+
+
+def reinforced(memory: Memory, at: datetime, policy: Forgetting) -> Memory:
+    """Helping makes a memory last. It does not make it truer, so confidence stays as it was."""
+    if memory.times_helped and memory.last_used_at == at:
+        return memory  # the same help, reported again by a step that was resumed
+    return memory.but(
+        times_helped=memory.times_helped + 1,
+        last_used_at=max(at, memory.last_used_at),
+        half_life_days=min(memory.half_life_days * policy.growth_when_helpful, policy.longest_half_life_days),
+    )
+
+
+def decay(shelf: Shelf, now: datetime, policy: Forgetting) -> None:
+    """Expire, doubt, fade and delete. Each is a function of the time, so running it twice changes nothing."""
+    deleted = False
+    for memory in shelf:
+        if memory.status == "current":
+            shelf.put(_aged(memory, now, policy))
+        elif now - _left_recall_at(memory) > timedelta(days=policy.retention_days):
+            _pin_predecessors(shelf, memory)
+            shelf.remove(memory.id)
+            deleted = True
+    if deleted:
+        links.retag(shelf)
+
+
+def forget(shelf: Shelf, memory_id: str) -> set[str]:
+    """Remove a memory and what came from it alone. Returns the ids that went."""
+    gone = {memory_id}
+    while more := {m.id for m in shelf if m.id not in gone and _rests_on(m, gone)}:
+        gone |= more
+    keys = {key for id in gone if (key := shelf[id].key) and shelf[id].mentions}
+    for id in gone:
+        _pin_predecessors(shelf, shelf[id])
+        _withdraw_from_sources(shelf, shelf[id])
+    for id in gone:
+        shelf.remove(id)
+    for memory in shelf:
+        if memory.mentions and gone.intersection(memory.derived_from):
+            mentions = [mention for mention in memory.mentions if mention.episode_id not in gone]
+            sources = [id for id in memory.derived_from if id not in gone]
+            shelf.update(memory.id, mentions=mentions, derived_from=sources, valid_from=mentions[0].at)
+    for key in keys:
+        facts.settle(shelf, key)
+    links.retag(shelf)
+    return gone
+
+
+def _rests_on(memory: Memory, ids: set[str]) -> bool:
+    """A fact that was also remembered directly has a mention without an episode, and stands on that."""
+    sources = [mention.episode_id for mention in memory.mentions] or list(memory.derived_from)
+    return bool(sources) and all(source in ids for source in sources)
+
+
+def _aged(memory: Memory, now: datetime, policy: Forgetting) -> Memory:
+    if memory.expired(now):
+        return memory.but(status="expired")
+    if memory.confidence < 1 and memory.mentions:
+        first = memory.data.get("first_confidence", memory.confidence)
+        confidence = first * _left(now - memory.mentions[-1].at, policy.guess_half_life_days)
+        memory = memory.but(confidence=confidence, data=memory.data | {"first_confidence": first})
+        fades = confidence < policy.drop_guess_below
+    else:
+        fades = memory.importance < policy.lasting_importance and retention(memory, now) < policy.fade_below
+    return memory.but(status="faded", data=memory.data | {"faded_at": now.isoformat()}) if fades else memory
+
+
+def _left(age: timedelta, half_life_days: float) -> float:
+    return float(0.5 ** max(age / timedelta(days=half_life_days), 0))
+
+
+def _left_recall_at(memory: Memory) -> datetime:
+    if memory.status == "faded":
+        return datetime.fromisoformat(memory.data["faded_at"])
+    return max(memory.valid_to or memory.expires_at or memory.valid_from, memory.recorded_at)
+
+
+def _pin_predecessors(shelf: Shelf, fact: Memory) -> None:
+    for earlier in shelf.timeline(fact.key) if fact.key else ():
+        if earlier.status == "superseded":
+            shelf.update(earlier.id, data=earlier.data | {"ended": True})
+
+
+def _withdraw_from_sources(shelf: Shelf, memory: Memory) -> None:
+    """The episodes that a forgotten memory came from must not tell it again, nor yield it again."""
+    for episode in (shelf[id] for id in memory.derived_from if id in shelf.memories):
+        quotes = [Outdated(quote=m.quote) for m in memory.mentions if m.episode_id == episode.id]
+        data = episode.data if memory.mentions else episode.data | {"summary_forgotten": True}
+        shelf.update(episode.id, outdated=[*episode.outdated, *quotes], data=data)

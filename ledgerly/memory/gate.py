@@ -1,0 +1,73 @@
+"""What may be written, and on what terms. Every observation and every extracted claim is judged here."""
+
+from datetime import datetime, timedelta
+
+from ledgerly.language.dates import period_in
+from ledgerly.language.mood import HEDGE, TEMPORARY, assertions, is_pleasantry, mood
+from ledgerly.language.sentences import pattern, sentences
+from ledgerly.memory.model import Claim, Observation
+from ledgerly.memory.policy import Writing
+
+_DECIDED = pattern(r"approved|rejected|denied|granted|decided")
+_REASON = pattern(r"because|since|reason|due to|as it")
+_POLICY = pattern(r"policy(?: version)?:? \S*\d\S*")
+
+
+def refuse_observation(observation: Observation) -> str | None:
+    """The reason to turn it away, if there is one."""
+    text = observation.reading or observation.text
+    if is_pleasantry(text):
+        return "pleasantry"
+    if decision := observation.decision:
+        if not (decision.reason and decision.policy_version):
+            return "decision without its reason and policy version"
+    elif (
+        observation.source == "agent"
+        and _DECIDED.search(text)
+        and not (_REASON.search(text) and _POLICY.search(text))
+    ):
+        return "decision without its reason and policy version"
+    if observation.kind == "semantic":
+        moods = [mood(part) for part in assertions(text) if not is_pleasantry(part)]
+        if moods and "statement" not in moods:
+            return moods[0]
+    return None
+
+
+def refuse_claim(claim: Claim, text: str) -> str | None:
+    """An extractor is not taken at its word: the text must say this, and must mean it."""
+    if not claim.quote.strip() or claim.quote not in text:
+        return "not in the message"
+    how = mood(_around(claim, assertions(text)))
+    return None if how == "statement" else how
+
+
+def confidence(claim: Claim, observation: Observation, policy: Writing) -> float:
+    hedged = HEDGE.search(_around(claim, assertions(observation.text)))
+    return policy.guess_confidence if hedged or claim.guess or observation.source == "inferred" else 1
+
+
+def expiry(claim: Claim, observation: Observation, policy: Writing) -> datetime | None:
+    """When a temporary fact stops being true: at the end of the period it names, or after a default."""
+    sentence = _around(claim, sentences(observation.text))
+    if not (marker := TEMPORARY.search(sentence)) or _STANDING.search(sentence):
+        return None
+    period = period_in(sentence[marker.start() :], observation.at, ahead=True)
+    if period and period.end > observation.at:
+        return period.end
+    return observation.at + timedelta(days=policy.temporary_days)
+
+
+_STANDING = pattern(
+    r"from now on|going forward|permanently|for good|in future|always",
+    r"(?:as of|from|since|starting|effective|beginning) (?:this|next|today|tomorrow)",
+    r"took over|taken over|moved|changed|joined|hired|left|new|(?:charged|billed|paid)",
+)
+
+
+def topics(text: str, policy: Writing) -> list[str]:
+    return [name for name, topic in policy.topics.items() if topic.pattern.search(text)]
+
+
+def _around(claim: Claim, parts: list[str]) -> str:
+    return next((part for part in parts if claim.quote in part), claim.quote)

@@ -1,0 +1,96 @@
+"""The shape of `policies/memory.yaml`, where each number is explained."""
+
+import re
+from typing import Literal
+
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+
+from ledgerly.memory.model import Kind, Share, Source
+from ledgerly.values import Frozen
+
+
+class Topic(Frozen):
+    pattern: re.Pattern[str]
+    importance: Share
+
+
+class Writing(Frozen):
+    importance: dict[Kind, Share]
+    profile_importance: Share
+    topics: dict[str, Topic]
+    guess_confidence: Share
+    temporary_days: PositiveFloat
+    retraction_days: PositiveFloat
+    related_similarity: Share
+    related_most: PositiveInt
+
+
+class Parts(Frozen):
+    vector: NonNegativeFloat
+    keywords: NonNegativeFloat
+    identifier: NonNegativeFloat
+    neighbours: NonNegativeFloat
+    ticket: NonNegativeFloat
+    speaker: NonNegativeFloat
+    date: NonNegativeFloat
+    substance: NonNegativeFloat
+    links: NonNegativeFloat
+
+
+class Sway(Frozen):
+    recency: Share
+    importance: Share
+    trust: Share
+    conflict: Share
+    helped: Share
+
+
+class Recall(Frozen):
+    parts: Parts
+    neighbour_credit: dict[int, Share]
+    answer_credit: Share
+    word_credit: dict[int, Share]
+    full_substance: PositiveInt
+    sway: Sway
+    trust: dict[Source, Share]
+    recency_half_life_days: PositiveFloat
+    min_similarity: Share
+    min_similarity_shared: Share
+    min_coverage: Share
+    duplicate_similarity: Share
+    token_budget: PositiveInt
+    embedder_reads: Literal["latin", "any"]
+
+
+class Forgetting(Frozen):
+    half_life_days: dict[Kind, PositiveFloat]
+    growth_when_helpful: PositiveFloat
+    longest_half_life_days: PositiveFloat
+    fade_below: Share
+    lasting_importance: Share
+    guess_half_life_days: PositiveFloat
+    drop_guess_below: Share
+    retention_days: PositiveFloat
+
+
+class Consolidation(Frozen):
+    repeats: PositiveInt
+    repeat_similarity: Share
+    insight_customers: PositiveInt
+    insight_lift: PositiveFloat
+    insight_significance: Share
+
+
+class Working(Frozen):
+    pinned_tokens: PositiveInt
+    summary_tokens: PositiveInt
+    recent_tokens: PositiveInt
+    tool_tokens: PositiveInt
+
+
+class MemoryPolicy(Frozen):
+    writing: Writing
+    recall: Recall
+    forgetting: Forgetting
+    consolidation: Consolidation
+    working: Working

@@ -1,0 +1,126 @@
+"""Retrieval: hard gates say what may be recalled, relevance ranks it, and other signals break ties.
+
+Scope is the first gate, and it is structural: a corpus holds one customer's memories and the shared ones.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from ledgerly.language.mood import NEGATION
+from ledgerly.language.sentences import clip, tokens
+from ledgerly.memory.corpus import Corpus
+from ledgerly.memory.model import Explanation, HeldBack, Kind, Memory, Recalled
+from ledgerly.memory.policy import Recall
+from ledgerly.memory.relevance import Query, Relevance, assess
+from ledgerly.storage.embedder import Embedder
+
+
+def barred(memory: Memory, now: datetime, as_of: datetime | None) -> str | None:
+    """Why a memory may not be recalled, however well it matches."""
+    then = as_of or now
+    if memory.status in ("retracted", "merged", "outranked", "faded"):
+        return memory.status
+    if as_of and memory.customer_id and as_of < memory.valid_from:
+        return "not yet true"
+    if memory.valid_to and (as_of is None or memory.valid_to <= as_of):
+        return "superseded"
+    if memory.expired(then):
+        return "expired"
+    return "outdated" if memory.outdated and memory.still_true(then) is None else None
+
+
+@dataclass(frozen=True)
+class Search:
+    corpus: Corpus
+    embedder: Embedder
+    policy: Recall
+    now: datetime
+    as_of: datetime | None
+    kinds: Collection[Kind]
+
+    def run(self, text: str, k: int) -> Explanation:
+        corpus = self.corpus
+        bars = [barred(memory, self.now, self.as_of) for memory in corpus.memories]
+        wanted = np.array([memory.kind in self.kinds for memory in corpus.memories])
+        allowed = wanted & np.array([bar is None for bar in bars])
+        query = Query.parse(text, corpus, self.as_of or self.now)
+        relevance = assess(query, corpus, allowed, self.embedder, self.policy)
+
+        held_back = [
+            HeldBack(memory=corpus.memories[row], reason=bars[row] or "")
+            for row in np.flatnonzero(relevance.matches & wanted & ~allowed)
+        ]
+        chosen: dict[int, Recalled] = {}
+        room = self.policy.token_budget
+        for row, recalled in self._ranked(relevance, allowed, k):
+            memory = recalled.memory
+            if any(self._alike(row, other) for other in chosen):
+                held_back.append(HeldBack(memory=memory, reason="near-duplicate of a better match"))
+                continue
+            # No one memory may crowd out the rest: a long one is cut to a third of the budget.
+            memory = memory.but(text=clip(memory.text, self.policy.token_budget // 3))
+            if tokens(memory.text) > room:
+                held_back.append(HeldBack(memory=memory, reason="over the token budget"))
+                continue
+            room -= tokens(memory.text)
+            chosen[row] = recalled.model_copy(update={"memory": memory})
+            if len(chosen) == k:
+                break
+        return Explanation(recalled=sorted(chosen.values(), key=lambda r: -r.score), held_back=held_back)
+
+    def _ranked(self, relevance: Relevance, allowed: np.ndarray, k: int) -> Iterator[tuple[int, Recalled]]:
+        """Candidates, best first. The other signals move a score only a little, so a few more than `k` are weighed at a time."""
+        total = np.sum(list(relevance.parts.values()), axis=0)
+        rows = np.flatnonzero(relevance.supported & allowed)
+        rows = rows[np.argsort(-total[rows], kind="stable")].tolist()
+        batch = 2 * k + 10
+        for start in range(0, len(rows), batch):
+            weighed = [
+                (row, self._weigh(row, float(total[row]), relevance)) for row in rows[start : start + batch]
+            ]
+            yield from sorted(weighed, key=lambda entry: (-entry[1].score, -entry[0]))
+
+    def _weigh(self, row: int, total: float, relevance: Relevance) -> Recalled:
+        memory, policy = self.corpus.memories[row], self.policy
+        age = max((self.as_of or self.now) - max(memory.valid_from, memory.last_used_at), timedelta())
+        swaying = {
+            "recency": 0.5 ** (age / timedelta(days=policy.recency_half_life_days)),
+            "importance": memory.importance,
+            "trust": policy.trust[memory.source] * memory.confidence,
+            "conflict": 0.0 if memory.in_conflict else 1.0,
+            "helped": 1 - 0.5 ** (memory.times_helped + 1),
+        }
+        score = total
+        for name, value in swaying.items():
+            score *= 1 + getattr(policy.sway, name) * (2 * value - 1)
+        parts = {f"relevance.{name}": float(scores[row]) for name, scores in relevance.parts.items()}
+        signals = {"relevance": total, **swaying, "scope": 1.0, "validity": 1.0, **parts}
+        return Recalled(
+            memory=memory,
+            score=round(score, 4),
+            signals={name: round(value, 3) for name, value in signals.items()},
+        )
+
+    def _alike(self, one: int, other: int) -> bool:
+        return near_duplicates(self.corpus, one, other, self.policy.duplicate_similarity)
+
+
+def near_duplicates(corpus: Corpus, one: int, other: int, similarity: float) -> bool:
+    """Vectors barely notice a changed number, name or "not", so the words must agree too."""
+    first, second = corpus.memories[one], corpus.memories[other]
+    for fact, episode in ((first, second), (second, first)):
+        quotes = [mention.quote for mention in fact.mentions if mention.episode_id == episode.id]
+        if quotes and len(quotes[0]) >= 0.8 * len(episode.text):
+            return True  # the episode says nothing but the fact
+    if corpus.vectors[one] @ corpus.vectors[other] < similarity:
+        return False
+    words, other_words = corpus.terms[one].keys(), corpus.terms[other].keys()
+    differing = words ^ other_words
+    return (
+        len(differing) <= len(words & other_words) / 2
+        and all(word.isalpha() and word.isascii() for word in differing)
+        and bool(NEGATION.search(first.text)) == bool(NEGATION.search(second.text))
+    )

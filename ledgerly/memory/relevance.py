@@ -1,0 +1,153 @@
+"""How well each memory answers a query, part by part.
+
+The answer to a question is often not the turn that resembles it but the reply to that turn, so a
+memory also gets credit from its neighbours, from its ticket and from what it is linked to.
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ledgerly.language.dates import Period, period_in
+from ledgerly.language.terms import is_identifier, is_latin, terms
+from ledgerly.memory.corpus import Corpus, Scores
+from ledgerly.memory.links import reach
+from ledgerly.memory.model import node
+from ledgerly.memory.policy import Recall
+from ledgerly.storage.embedder import Embedder
+
+DAY = 86400
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Query:
+    """What is asked, apart from whom and when it is asked about."""
+
+    text: str
+    terms: list[str]
+    speakers: list[str]
+    period: Period | None
+
+    @classmethod
+    def parse(cls, text: str, corpus: Corpus, now: datetime) -> "Query":
+        """A speaker's name is taken out of the text: it would match the turns that address them."""
+        speakers = []
+        for name in corpus.speaker_names:
+            spellings = "|".join(map(re.escape, dict.fromkeys([name, name.split()[0]])))
+            rest, count = re.subn(rf"(?<!\w)(?:{spellings})(?:['’]s)?(?!\w)", "", text, flags=re.I)
+            if count and not name.islower():  # "customer" and "agent" are roles, and common words
+                speakers.append(name)
+                text = rest if terms(rest) else text
+        return cls(text, list(dict.fromkeys(terms(text))), speakers, period_in(text, now))
+
+
+@dataclass(frozen=True)
+class Relevance:
+    parts: dict[str, Scores]
+    """Each already weighted. Their sum is the relevance."""
+    matches: Mask
+    """The memories that resemble the query closely enough on their own."""
+    supported: Mask
+    """Those, and the ones that may be returned along with them."""
+
+
+def assess(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder, policy: Recall) -> Relevance:
+    weight = policy.parts
+    similarity = _similarity(query, corpus, embedder, policy)
+    own_words, near_words, coverage = _keywords(query, corpus, policy)
+    identifiers = [term for term in query.terms if is_identifier(term)]
+    identified = sum((corpus.term_weights(term)[0] > 0 for term in identifiers), np.zeros(len(corpus)))
+    dated = _date(query.period, corpus)
+    spoken = np.isin(corpus.speakers, query.speakers)
+
+    # Two weak signs together count as much as one strong one.
+    floor = np.where(corpus.shared, policy.min_similarity_shared, policy.min_similarity)
+    matches = (similarity / floor + np.where(corpus.shared, 0, coverage / policy.min_coverage) >= 1) | (
+        identified > 0
+    )
+    if query.period and len(query.terms) - len(terms(query.period.phrase)) <= 1:
+        matches |= (dated == 1) & ~corpus.shared  # "what happened in March?"
+    if identifiers and len(query.terms) - len(identifiers) <= 1:
+        matches = identified > 0  # "invoice INV-2041" is no question about INV-2042
+
+    vector = weight.vector * _scaled(similarity, allowed)
+    keywords = weight.keywords * _scaled(own_words + weight.neighbours * (near_words - own_words), allowed)
+    match = (vector + keywords) * allowed
+    # A turn that answers a matching question earns more than one that merely follows a match.
+    context = corpus.from_turn(match * corpus.asks, -1) * policy.answer_credit
+    context += sum(
+        corpus.from_turn(match, offset) * credit for offset, credit in policy.neighbour_credit.items()
+    )
+    linked = _linked(match * matches, corpus)
+    parts = {
+        "vector": vector,
+        "keywords": keywords,
+        "identifier": weight.identifier * identified / max(len(identifiers), 1),
+        "neighbours": weight.neighbours * context,
+        "ticket": weight.ticket * _scaled(corpus.best_of_ticket(match), allowed),
+        "speaker": weight.speaker * spoken,
+        "date": weight.date * dated * ~corpus.shared,
+        "substance": weight.substance
+        * np.minimum(np.log1p(corpus.lengths) / np.log1p(policy.full_substance), 1),
+        "links": weight.links * linked,
+    }
+    found = (matches & allowed).astype(np.float64)
+    beside = (corpus.best_of_ticket(found) > 0) | (linked > 0)
+    # Once something matches, whom or when the query names is enough to admit a weaker match.
+    named = (spoken | (dated > 0.5)) & (match > 0) & ~corpus.shared & found.any()
+    return Relevance(parts, matches, matches | beside | named)
+
+
+def _similarity(query: Query, corpus: Corpus, embedder: Embedder, policy: Recall) -> Scores:
+    if policy.embedder_reads == "latin" and not is_latin(query.text):
+        return np.zeros(len(corpus))
+    similarity = np.maximum(corpus.vectors @ embedder.embed(query.text), 0).astype(np.float64)
+    return similarity * corpus.latin if policy.embedder_reads == "latin" else similarity
+
+
+def _keywords(query: Query, corpus: Corpus, policy: Recall) -> tuple[Scores, Scores, Scores]:
+    """BM25; BM25 where a word may also be found in a nearby turn; and the share of the query that is held."""
+    if not query.terms:
+        return (np.zeros(len(corpus)),) * 3
+    counts, rarities = zip(*map(corpus.term_weights, query.terms), strict=True)
+    own, rarity = np.array(counts), np.array(rarities)
+    near = [
+        np.max(
+            [row, *(corpus.from_turn(row, at) * credit for at, credit in policy.word_credit.items())], axis=0
+        )
+        for row in own
+    ]
+    return rarity @ own, rarity @ np.array(near), rarity @ (own > 0) / rarity.sum()
+
+
+def _date(period: Period | None, corpus: Corpus) -> Scores:
+    """1 inside the period. People tell of things afterwards, so it falls slowly after and fast before."""
+    if period is None:
+        return np.zeros(len(corpus))
+    start, end = period.start.timestamp(), period.end.timestamp()
+    after, before = (corpus.said_at - end) / DAY, (start - corpus.said_at) / DAY
+    near = np.where(after >= 0, 0.8 * 0.5 ** (abs(after) / 7), 0.5 * 0.5 ** (abs(before) / 2))
+    inside = ((before <= 0) & (after < 0)) | ((start <= corpus.event_at) & (corpus.event_at < end))
+    return np.where(inside, 1, near)
+
+
+def _linked(match: Scores, corpus: Corpus) -> Scores:
+    """Credit for memories that the graph joins to the best matches: by one link, or through the records."""
+    seeds = [node(corpus.memories[row].id) for row in np.argsort(-match, kind="stable")[:3] if match[row] > 0]
+    similar = [link for link in corpus.links if link.relation == "related_to"]
+    linked = np.zeros(len(corpus))
+    for links, steps in ((similar, 1), (corpus.links.difference(similar), 3)):
+        for name in reach(links, seeds, steps):
+            if name in corpus.row_of:
+                linked[corpus.row_of[name]] = 1
+    return linked
+
+
+def _scaled(scores: Scores, allowed: Mask) -> Scores:
+    """As a share of the best among the allowed memories."""
+    best = scores[allowed].max(initial=0)
+    return np.minimum(scores / best, 1) if best > 0 else np.zeros_like(scores)

@@ -1,0 +1,196 @@
+"""From an observation to memories: the gate, the episode, the facts in it, and their links."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from ledgerly.language.dates import period_in
+from ledgerly.language.mood import is_pleasantry
+from ledgerly.language.terms import terms, words
+from ledgerly.memory import facts, forgetting, gate, links, retraction
+from ledgerly.memory.extraction import Extractor
+from ledgerly.memory.jobs import Job
+from ledgerly.memory.model import (
+    PROFILE,
+    WISHES,
+    Claim,
+    Kind,
+    Memory,
+    Mention,
+    Observation,
+    Outdated,
+    Refusal,
+    new_id,
+)
+from ledgerly.memory.policy import MemoryPolicy
+from ledgerly.memory.shelf import Shelf
+
+_SPEAKS_FOR_THE_CUSTOMER = ("customer", "operator", "record")
+"""Facts are read only from these. What the agent said or recalled is never extracted again."""
+
+
+@dataclass(frozen=True)
+class Writer:
+    shelf: Shelf
+    policy: MemoryPolicy
+    extract: Extractor
+    now: datetime
+
+    def run(self, job: Job) -> None:
+        for memory_id in self.shelf.memories.keys() & job.helped:
+            self.shelf.put(forgetting.reinforced(self.shelf[memory_id], job.at, self.policy.forgetting))
+        for observation in job.observations:
+            self.write(observation)
+        self.shelf.links.update(job.links)
+
+    def write(self, observation: Observation) -> Memory | None:
+        """The memory that holds the observation, or None where the gate refused it."""
+        if observation.kind == "episodic" and (repeat := self._repeat_of(observation)):
+            return repeat
+        taken_back = observation.source in _SPEAKS_FOR_THE_CUSTOMER and retraction.takes_back(
+            observation.text
+        )
+        if taken_back and retraction.apply(self.shelf, observation, taken_back, self.policy.writing):
+            # "Forget that, it is Priya" goes on to state a fact. "Forget that we are exempt" does not.
+            rest = observation.text.replace(taken_back, "")
+            if is_pleasantry(rest) and not any(claim.key for claim in self._claims(observation)):
+                self._refuse(observation, "", "retraction")
+                return None
+        if reason := gate.refuse_observation(observation):
+            self._refuse(observation, observation.text, reason)
+            return None
+
+        if observation.kind == "episodic":
+            return self._episode(observation)
+        if observation.kind == "reflective" or self.shelf.customer_id is None:
+            return self._repeat_of(observation) or self._add(self.new(observation))
+        return self._stated_fact(observation)
+
+    def new(self, observation: Observation, **fields: object) -> Memory:
+        """A memory of the observation as it stands, not yet on the shelf."""
+        rules = self.policy.writing
+        topics = gate.topics(observation.text, rules)
+        by_rule = max([rules.importance[observation.kind], *(rules.topics[t].importance for t in topics)])
+        event = period_in(observation.text, observation.at)
+        data = observation.model_dump(
+            mode="json", include={"topic", "circumstances", "decision"}, exclude_none=True
+        )
+        return Memory(
+            id=new_id(),
+            kind=observation.kind,
+            customer_id=self.shelf.customer_id,
+            text=observation.text,
+            source=observation.source,
+            confidence=rules.guess_confidence if observation.source == "inferred" else 1,
+            importance=max(by_rule, observation.importance or 0),
+            speaker=observation.speaker,
+            ticket_id=observation.ticket_id,
+            tags=topics,
+            data=data | {"own_tags": topics},
+            recorded_at=self.now,
+            valid_from=observation.at,
+            event_at=event and event.start,
+            last_used_at=observation.at,
+            half_life_days=self.policy.forgetting.half_life_days[observation.kind],
+        ).but(**fields)
+
+    def _episode(self, observation: Observation) -> Memory:
+        episode = self.shelf.put(self.new(observation))
+        self._facts_in(observation, episode)
+        links.connect(self.shelf, episode, observation.about, self.policy)
+        return self.shelf[episode.id]
+
+    def _facts_in(self, observation: Observation, episode: Memory) -> None:
+        if observation.source in _SPEAKS_FOR_THE_CUSTOMER and self.shelf.customer_id:
+            text = observation.reading or observation.text
+            for claim in self._claims(observation):
+                if reason := gate.refuse_claim(claim, text):
+                    self._refuse(observation, claim.quote, reason)
+                else:
+                    self._fact(observation, claim, episode)
+
+    def _stated_fact(self, observation: Observation) -> Memory | None:
+        """The caller says that this is a fact. If it holds just one, it is kept in the caller's words."""
+        text = observation.text
+        found = [claim for claim in self._claims(observation) if not gate.refuse_claim(claim, text)]
+        if len(found) < 2 and not any(claim.key for claim in found):
+            found = [Claim(quote=text, value=text, replaces=found[0].replaces if found else None)]
+        written = [self._fact(observation, claim, None, text if len(found) == 1 else None) for claim in found]
+        return self.shelf[next((fact for fact in written if not fact.data.get("denies")), written[0]).id]
+
+    def _claims(self, observation: Observation) -> list[Claim]:
+        known = [memory for memory in self.shelf if memory.mentions and memory.status == "current"]
+        return self.extract(observation.reading or observation.text, known)
+
+    def _fact(
+        self, observation: Observation, claim: Claim, episode: Memory | None, text: str | None = None
+    ) -> Memory:
+        rules = self.policy.writing
+        expires_at = gate.expiry(claim, observation, rules)
+        standing = claim.key in PROFILE and not expires_at
+        kind: Kind = (
+            "procedural" if claim.key in WISHES else "semantic" if episode or standing else observation.kind
+        )
+        # An answer such as "12 Mill Lane" is itself the quote, though the claim was read with its question.
+        quote = claim.quote if claim.quote in observation.text else observation.text
+        if standing:
+            text = text or f"{PROFILE[claim.key or '']}: {'no longer ' * claim.denies}{claim.value}"
+        text = text or (quote if claim.key else claim.value)
+        importance = rules.profile_importance if standing else claim.importance
+        fact = self.new(
+            observation.model_copy(update={"text": text, "kind": kind, "importance": importance}),
+            key=claim.key if standing else self._open_key(claim, expires_at),
+            value=claim.value,
+            confidence=gate.confidence(claim, observation, rules),
+            expires_at=expires_at,
+            derived_from=[episode.id] if episode else [],
+            mentions=[Mention(at=observation.at, episode_id=episode and episode.id, quote=quote)],
+        )
+        data = (
+            {"own_tags": fact.tags, "denies": True} if claim.denies and standing else {"own_tags": fact.tags}
+        )
+        stored = facts.record(self.shelf, fact.but(data=data))
+        if stored.id == fact.id and not episode:
+            links.connect(self.shelf, stored, observation.about, self.policy)
+        return self.shelf[stored.id]
+
+    def _open_key(self, claim: Claim, expires_at: datetime | None) -> str:
+        """A temporary fact has a timeline of its own, so it never replaces a standing one."""
+        if expires_at:
+            return f"until:{expires_at:%Y-%m-%d}:{' '.join(terms(claim.quote))}"
+        replaced = self.shelf.memories.get(claim.replaces or "")
+        if replaced and replaced.key and replaced.key.startswith("about:"):
+            return replaced.key
+        return facts.topic_of(claim.value)
+
+    def _add(self, memory: Memory) -> Memory:
+        links.connect(self.shelf, self.shelf.put(memory), [], self.policy)
+        return self.shelf[memory.id]
+
+    def _repeat_of(self, observation: Observation) -> Memory | None:
+        """The same words from the same speaker on the same ticket. On another ticket they are a new event."""
+        said = words(observation.text)
+        same = [
+            memory
+            for memory in self.shelf.memories.values()
+            if memory.ticket_id == observation.ticket_id
+            and (memory.kind, memory.speaker, memory.source)
+            == (observation.kind, observation.speaker, observation.source)
+            and memory.status == "current"
+            and abs(len(memory.text) - len(observation.text)) < 16
+            and words(memory.text) == said
+            and not _contradicted(memory.outdated, observation.at)
+        ]
+        if not same:
+            return None
+        if observation.at != same[0].valid_from and any(same[0].id in m.derived_from for m in self.shelf):
+            self._facts_in(observation, same[0])
+        return self.shelf.update(same[0].id, last_used_at=max(same[0].last_used_at, observation.at))
+
+    def _refuse(self, observation: Observation, text: str, reason: str) -> None:
+        refusal = Refusal(text=text[:200], reason=reason, ticket_id=observation.ticket_id, at=observation.at)
+        self.shelf.refusals.append(refusal)
+
+
+def _contradicted(outdated: list[Outdated], at: datetime) -> bool:
+    """Saying a thing again after it stopped being true is news."""
+    return any(old.since is None or old.since <= at for old in outdated)

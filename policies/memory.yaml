@@ -1,0 +1,89 @@
+# The numbers behind memory. docs/memory.md gives the formulas that use them.
+
+writing:
+  # Importance runs from 0 to 1. A memory gets the highest of its kind's and its topics'.
+  importance: {episodic: 0.4, semantic: 0.6, procedural: 0.8, reflective: 0.7}
+  profile_importance: 0.9
+  # A topic also becomes a tag, which related memories take over.
+  topics:
+    legal: {pattern: '(?i)\b(lawyers?|legal action|lawsuit|ombudsman|regulator)\b', importance: 0.9}
+    security: {pattern: '(?i)\b(breach|fraud\w*|hacked|compromised)\b', importance: 0.9}
+    dispute: {pattern: '(?i)\b(chargeback|disputed?)\b', importance: 0.8}
+    outage: {pattern: '(?i)\b(outage|downtime|data loss|locked out)\b', importance: 0.8}
+    refunded: {pattern: '^Refunded ', importance: 0.8}
+    duplicate: {pattern: '(?i)\b(duplicate|double.?(charg|bill)\w+|(charged|billed)( \w+)? twice)\b', importance: 0.6}
+    cancellation: {pattern: '(?i)\bcancel\w*', importance: 0.6}
+    refund: {pattern: '(?i)\b(refund\w*|money back)\b', importance: 0.5}
+    tax: {pattern: '(?i)\b(tax|vat|gst)\b', importance: 0.5}
+  # The confidence of a hedged or inferred fact.
+  guess_confidence: 0.5
+  # How long "for now" lasts, where no end is named.
+  temporary_days: 14
+  # How far back "that was wrong, forget it" reaches when it does not say what was wrong.
+  retraction_days: 7
+  # A new memory links itself to at most this many others that are at least this similar.
+  related_similarity: 0.6
+  related_most: 3
+
+recall:
+  # Relevance is the sum of these parts, each between 0 and its weight. 0 switches one off.
+  parts:
+    vector: 1.0
+    keywords: 1.0
+    identifier: 2.0
+    neighbours: 1.0
+    ticket: 0.5
+    speaker: 0.8
+    date: 1.5
+    substance: 0.6
+    links: 0.2
+  # The credit a turn gets from a match this many turns before (-) or after it, in the same ticket.
+  neighbour_credit: {-2: 0.15, -1: 0.1, 1: 0.15, 2: 0.15}
+  # More credit for the turn after a matching question.
+  answer_credit: 0.2
+  # What a keyword is worth to a turn when it stands in a nearby one.
+  word_credit: {-2: 0.5, -1: 0.7, 1: 0.5, 2: 0.4}
+  # A memory with this many keywords gets all of the substance part.
+  full_substance: 40
+  # How far each of the other signals can move a score, up or down. They break ties.
+  sway: {recency: 0.02, importance: 0.05, trust: 0.08, conflict: 0.05, helped: 0.05}
+  trust: {record: 1.0, operator: 0.9, customer: 0.7, agent: 0.6, inferred: 0.4}
+  recency_half_life_days: 90
+  # A memory is relevant if it is this similar to the query, or holds this share of its keywords.
+  min_similarity: 0.3
+  min_similarity_shared: 0.4
+  min_coverage: 0.5
+  duplicate_similarity: 0.92
+  token_budget: 2000
+  # The default embedder finds all text in other scripts alike, so there only keywords count.
+  # Set this to "any" with a multilingual embedder.
+  embedder_reads: latin
+
+forgetting:
+  half_life_days: {episodic: 30, semantic: 180, procedural: 365, reflective: 365}
+  growth_when_helpful: 2.0
+  longest_half_life_days: 730
+  # Maintenance takes a memory out of recall once this share of it is left,
+  fade_below: 0.1
+  # unless it is at least this important.
+  lasting_importance: 0.8
+  guess_half_life_days: 60
+  drop_guess_below: 0.15
+  # Days for which a memory stays in the history after it has stopped being current.
+  retention_days: 730
+
+consolidation:
+  # This many tickets on one topic, or this similar to each other, become a fact about the customer.
+  repeats: 3
+  repeat_similarity: 0.65
+  # A shared insight needs this many customers, this multiple of the base rate, and this p-value.
+  insight_customers: 5
+  insight_lift: 2.0
+  insight_significance: 0.01
+
+# Token budgets for one thread's context.
+working:
+  pinned_tokens: 400
+  summary_tokens: 400
+  recent_tokens: 1200
+  tool_tokens: 6000
