@@ -1,0 +1,49 @@
+"""The help articles in `policies/articles`: Markdown, with a title line and paragraphs that stand alone."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ledgerly.billing.policy import PolicyVersion
+from ledgerly.language.terms import terms
+from ledgerly.policy_files import read_text
+from ledgerly.storage.embedder import Embedder, Vectors
+
+MIN_MATCH = 0.42
+WORD_BONUS = 0.2
+
+
+class Passage(NamedTuple):
+    title: str
+    text: str
+
+
+class Articles:
+    def __init__(self, folder: Path, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._passages: list[Passage] = []
+        for path in sorted(folder.glob("*.md")):
+            text = "\n".join(line.strip() for line in read_text(path).strip().splitlines())
+            heading, _, body = text.partition("\n") if text.startswith("#") else (path.stem, "", text)
+            paragraphs = [" ".join(paragraph.split()) for paragraph in body.split("\n\n")]
+            self._passages += [Passage(heading.lstrip("# "), p.lstrip("# ")) for p in paragraphs if p]
+
+    def search(self, query: str, policy: PolicyVersion) -> Passage | None:
+        """The paragraph that answers the query, with the figures of the policy in force filled in."""
+        if not self._passages:
+            return None
+        asked = set(terms(query))
+        shared = [len(asked.intersection(terms(" ".join(p)))) / max(len(asked), 1) for p in self._passages]
+        scores = self._vectors @ self._embedder.embed(query) + [WORD_BONUS * share for share in shared]
+        title, text = self._passages[scores.argmax()]
+        grounds = {
+            "duplicate": "a duplicate charge",
+            "annual_renewal": "an annual renewal that you did not want",
+        }
+        text = text.replace("{window_days}", str(policy.window_days))
+        text = text.replace("{refundable}", " or ".join(grounds[g] for g in policy.refundable) or "no charge")
+        return Passage(title, text) if scores.max() >= MIN_MATCH else None
+
+    @cached_property
+    def _vectors(self) -> Vectors:
+        return self._embedder.embed_all([f"{title}. {text}" for title, text in self._passages])

@@ -1,0 +1,46 @@
+"""From what a customer asks and what the records show, to findings. Pure functions: no model, no I/O."""
+
+from collections.abc import Callable
+
+from ledgerly.reasoning.assessment import account, charges, conversation, recollection
+from ledgerly.reasoning.findings import Finding, Proposal
+from ledgerly.reasoning.intents import Intent, Part
+from ledgerly.reasoning.protocol import Briefing
+
+_ASSESSORS: dict[Intent, Callable[[Part, Briefing], list[Finding]]] = {
+    "duplicate_charge": charges.duplicate_charge,
+    "refund_request": charges.refund_request,
+    "unexpected_charge": charges.unexpected_charge,
+    "refund_status": charges.refund_status,
+    "failed_payment": account.failed_payment,
+    "invoice_question": account.invoice_question,
+    "plan_change": account.plan_change,
+    "cancellation": account.cancellation,
+    "account_update": account.account_update,
+    "memory_question": recollection.memory_question,
+    "faq": conversation.faq,
+    "small_talk": conversation.small_talk,
+    "ticket_status": conversation.ticket_status,
+    "unclear": conversation.unclear,
+    "out_of_scope": conversation.unclear,
+    "forget_request": conversation.hand_over,
+    "human_request": conversation.hand_over,
+    "technical_issue": conversation.hand_over,
+    "exception_request": conversation.hand_over,
+}
+
+
+def assess(briefing: Briefing) -> list[Finding]:
+    findings = [finding for part in briefing.parts for finding in _ASSESSORS[part.intent](part, briefing)]
+    findings = [*recollection.history(briefing), *findings, *account.noted(briefing)]
+    # Two parts can lead to one finding, and two grounds to one charge. Each is told and proposed once.
+    distinct: dict[str, Finding] = {}
+    for finding in findings:
+        distinct.setdefault(
+            finding.proposal.subject if finding.proposal else finding.model_dump_json(), finding
+        )
+    return [conversation.unless_pending(finding, briefing) for finding in distinct.values()]
+
+
+def propose(briefing: Briefing) -> list[Proposal]:
+    return [finding.proposal for finding in assess(briefing) if finding.proposal]

@@ -1,0 +1,85 @@
+"""What a reasoner is told, and what it is asked. It proposes; code decides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Protocol
+
+from pydantic import BaseModel
+
+from ledgerly.billing.policy import PolicyVersion
+from ledgerly.billing.records import Evidence
+from ledgerly.memory.model import Claim, Link, Memory, Recalled
+from ledgerly.memory.working import Turn, WorkingMemory
+from ledgerly.reasoning.findings import Finding, Proposal, Question
+from ledgerly.reasoning.intents import Part
+from ledgerly.values import Frozen, Json
+
+
+class ToolCall(Frozen):
+    name: str
+    args: Json
+    id: str = ""
+    round: int = 0
+    result: str | None = None
+
+
+class Usage(BaseModel):
+    """Calls to the LLM, and their tokens as the server counted them."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """Everything known in one turn of one ticket."""
+
+    message: str
+    at: datetime
+    ticket_id: str
+    policy: PolicyVersion
+    working: WorkingMemory = field(default_factory=WorkingMemory)
+    question: Question | None = None
+    profile: dict[str, str] = field(default_factory=dict)
+    recalled: list[Recalled] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    """The part of the memory graph around what was recalled."""
+    claims: list[Claim] = field(default_factory=list)
+    """The facts that rules find in the message, so that the reply can acknowledge them."""
+    pending: dict[str, Proposal] = field(default_factory=dict)
+    """The customer's pending approvals, by id."""
+    with_a_person: bool = False
+    parts: list[Part] = field(default_factory=list)
+    calls: list[ToolCall] = field(default_factory=list)
+    evidence: Evidence = field(default_factory=Evidence)
+    usage: Usage = field(default_factory=Usage)
+    """The reasoner adds what it spends."""
+
+    @property
+    def memories(self) -> list[Memory]:
+        """The customer's own recalled memories, best first."""
+        return [recalled.memory for recalled in self.recalled if recalled.memory.customer_id]
+
+    def called(self, tool: str) -> list[ToolCall]:
+        return [call for call in self.calls if call.name == tool]
+
+
+class Reasoner(Protocol):
+    """`route`, `act` and `draft` may raise `ModelError`. The other two fall back on rules instead."""
+
+    name: str
+
+    def route(self, briefing: Briefing) -> list[Part]:
+        """What the message asks for: at least one part, the main one first."""
+
+    def act(self, briefing: Briefing, tools: Sequence[type[BaseModel]]) -> list[ToolCall]:
+        """The next tool calls, or none when it is done."""
+
+    def draft(self, briefing: Briefing, findings: Sequence[Finding], objections: Sequence[str]) -> str:
+        """The reply. `objections` are the evaluator's, against the last draft."""
+
+    def extract(self, text: str, known: Sequence[Memory]) -> list[Claim]: ...
+
+    def summarise(self, summary: str, turns: Sequence[Turn], budget: int) -> str: ...

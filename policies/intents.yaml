@@ -1,0 +1,790 @@
+# Model-written examples that train the built-in router.
+# The descriptions go in the LLM's routing prompt.
+
+duplicate_charge:
+  description: The customer believes they were charged more than once for the same thing.
+  examples:
+    - You billed us twice for March. Please send one of the payments back.
+    - double charged!!
+    - There are two identical $49 lines from you on my Visa statement, both dated the 3rd.
+    - why did my subscription come out two times this month
+    - Hi, I think there's a duplicate payment on our account, could you take a look?
+    - I moved up to Pro on Tuesday and the upgrade got billed twice
+    - Can you remove one of these? They're the same amount, a minute apart.
+    - what do I do if one order ended up on my card two times
+    - hello, you take money two time from me for same month. please return one
+    - My banking app lists the very same transaction again right under the first one.
+    - Our bookkeeper was reconciling last quarter and spotted that the February invoice was collected on the 1st and then again on the 2nd. We only have the one workspace, so that can't be right.
+    - chargd twise for my plan
+    - I bought one thing at the shop and paid for it twice according to my account
+    - The merchant ran my card a second time for a single purchase.
+    - Three times! You've taken the same 29 dollars THREE times today.
+    - Seeing a repeated debit for our monthly fee
+    - I already paid this month and you just charged me for it again
+    - Is it possible the renewal went through twice? I got two receipts.
+    - Please reverse the second of the two matching charges.
+    - duplicate transaction, need it refunded
+    - Checkout froze so I clicked pay again and now both payments have gone out
+    - I've been billed multiple times for one subscription period.
+    - One seat, one month, two charges. Explain?
+    - We switched to annual and the $490 left our bank account on two consecutive days.
+    - Not asking for anything yet, just flagging that the June payment appears to be doubled up.
+    - how do i get my money back when a store has double billed me
+    - The same purchase keeps reappearing on my statement and I only made it once.
+    - Invoices INV-2041 and INV-2042 are for the exact same thing and both were charged to us.
+    - yall hit my card 2x
+    - I paid by transfer and then autopay took the same invoice as well
+    - Good morning. It seems my card was debited in duplicate. Kindly correct this.
+    - After downgrading I got two Starter charges for the same period
+    - Who do I talk to about a payment that was processed twice by mistake?
+    - my lunch cost 14 quid and the cafe has taken it off me two times
+    - I'm sick of this, second month running that you've double-dipped on my Amex
+    - Looks like a copy of Monday's payment posted again on Wednesday.
+    - Why are there two of the same payment in my history when I only authorised one?
+    - Could you check whether we paid twice for October?
+    - I have a pair of 99 euro charges from you and there should only be one
+    - same bill, paid 2 times, want 1 back
+    - The seller says they only charged once but I can see it twice in the app.
+    - An error message said try again, I did, and now I'm out the money for both attempts.
+    - Please credit the duplicated amount against our next invoice.
+    - is payment duplicated? in my bank is showing two equal operation
+    - Haven't changed plans or added anyone, yet the usual fee was deducted twice.
+    - I'd like to dispute a repeat charge for something I had already paid for.
+    - Got two texts from my bank back to back, each for 79.00 to you guys
+    - Your system has charged our company card over and over for a single renewal.
+    - Can one of the two be voided? I only meant to pay once.
+    - A couple of my transactions from last week are each listed twice.
+    - Billing ran twice on the first, I think
+    - Sorry to bother you, I may be misreading this, but I seem to have been charged two times for the Business plan.
+    - If the duplicate isn't back on my card by Friday I'm filing a chargeback.
+    - What's the fix when a retailer puts the same sale through more than once?
+    - dupe charge on acct pls fix
+    - I updated my card and then the old one and the new one were both billed for April.
+    - There's an additional payment identical to the one I made yesterday, same vendor and same total.
+    - how come I'm paying double, the same subscription is on here two times
+    - The money for my online order was withdrawn once on Friday and once more on Saturday.
+    - Refund the extra one please, you collected August twice.
+    - We added five seats and the prorated amount was charged two separate times.
+    - I tapped once at the till but have two debits for it
+    - My statement has several copies of a single charge.
+    - Was I double billed?
+    - I am charged again for the thing what I already payed last week
+    - "Reporting a double payment: 2 x $199 on 12 May, card ending 4410."
+    - Both charges have now cleared so it isn't just a pending hold. You really did take it twice.
+    - Need help, one purchase got deducted from my balance a few times
+    - I love the product but not enough to pay for it twice a month lol. Can you undo the second one?
+    - Why would a single payment create two entries on my credit card bill?
+
+refund_request:
+  description: The customer wants money back for something other than a duplicate charge.
+  examples:
+    - I'd like a refund for this month, please.
+    - The annual plan renewed yesterday and I didn't want it to. Can I have the money back?
+    - We never used the product after signing up, so please refund us.
+    - bought the wrong plan by accident, refund pls
+    - This tool doesn't do what your sales page promised. I want my money back.
+    - refund
+    - Forgot to end the trial and got billed. Any chance you could return that?
+    - Could you reimburse the unused eight months of our yearly subscription?
+    - please give back my money, the software is not good for my company
+    - Nobody on the team has logged in since January. Would you consider refunding the last two months?
+    - I clicked annual when I meant monthly, please reverse that payment
+    - Your service was down for most of our launch week and I don't think we should have to pay for it. Please refund it.
+    - GIVE ME MY $290 BACK
+    - Can I get a partial refund for the seats we didn't fill?
+    - I signed up three days ago and changed my mind. Please return the payment.
+    - My colleague purchased the add-on without approval and we need it refunded.
+    - i want a refnud on my last payment
+    - No reminder before the renewal, so I expect the full amount returned.
+    - Please refund invoice INV-3318, we didn't need the service that month.
+    - I was in hospital and couldn't use my subscription. Is there any way to get that money back?
+    - Not happy with it at all. Put the money back on my card.
+    - I'm claiming your money-back guarantee.
+    - We'd already moved to another vendor when this renewed. Please send the funds back.
+    - how do i get the upgrade I bought this morning refunded
+    - The project got shelved before we started, so I'm hoping to recover what we paid.
+    - I want to ask reimbursement of the year fee, it was mistake
+    - Would you be willing to refund September as a goodwill gesture?
+    - Store credit won't do, I want an actual refund.
+    - My kid was on my laptop and bought Business. Can you undo the payment?
+    - Paid for Pro to get one feature and it turns out it isn't included. Money back please.
+    - Kindly process a refund of our most recent renewal.
+    - total waste of money, I'd like it returned
+    - Am I able to get last week's payment back? I barely touched the app.
+    - I cancelled the day after it renewed, so please refund that period.
+    - We're a tiny nonprofit and that yearly renewal wiped out our budget. Could you please reverse it?
+    - Need to return the extra licences I ordered and be repaid for them
+    - I thought I was picking the free tier. Please give me the 19 dollars back.
+    - Can you refund half? We only used it for two weeks.
+    - Opening this ticket to request a full refund on my order.
+    - didnt mean to resubscribe, can u send the money back
+    - The onboarding package we paid for never happened and we want it reimbursed.
+    - Our business closed in May. I'd appreciate getting the June fee back.
+    - I regret buying this, please pay me back
+    - You owe us a refund for the month the product was unusable.
+    - Please return the renewal fee to the original payment method, we don't want another year.
+
+refund_status:
+  description: The customer asks about a refund that was already requested or promised.
+  examples:
+    - Where is the refund you promised me last week?
+    - I was told 5 to 10 days and it's been 15. No money yet.
+    - refund still not on my card
+    - Has my refund been sent yet?
+    - Got the email saying I'd been refunded but my bank shows nothing.
+    - Could you check the progress of the refund I requested on the 4th?
+    - you said money is coming back but I not receive it
+    - When will the $49 you agreed to return reach my account?
+    - Any news on our reimbursement?
+    - Your colleague approved a refund for the duplicate, and I still can't see it.
+    - Do you have a reference number for the refund so my bank can trace it?
+    - It has been a MONTH. Where's my money?
+    - Which card did you send my refund to?
+    - My refund has said pending since Monday
+    - wheres my refnd
+    - Finance is closing the books and needs to know the date our refund was issued.
+    - Was my refund request approved or is it still under review?
+    - Only part of the refund has arrived. When is the rest coming?
+    - I've been through my statement line by line and the credit you mentioned isn't there.
+    - Following up on the annual plan refund from ticket 5521.
+    - Did the reversal go through on your side?
+    - still waiting for the money you were sending back
+    - The card you refunded has since been closed, so where did the funds end up?
+    - Can you confirm that last Thursday's refund was actually processed?
+    - eta on my refund?
+    - I applied for my money back two weeks ago and haven't heard a thing.
+    - Good day, I would like to know the state of my reimbursement from 9 July.
+    - The dashboard says refunded but my balance hasn't moved.
+    - Should my refund have landed by now?
+    - How much longer until I see the payment you reversed?
+    - Third time chasing this refund. Has anyone actually issued it?
+    - I think the refund you sent got lost somewhere
+    - tracking a refund that was agreed over chat
+    - We were due 120 euros back from you and nothing has come in.
+    - Has the manager signed off on my refund yet?
+
+unexpected_charge:
+  description: The customer sees a charge they do not recognise or an amount higher than expected.
+  examples:
+    - What is this $37 charge from you?
+    - My bill is higher than usual this month and I don't know why.
+    - I don't recognise a payment to your company on my statement.
+    - We're on the $49 plan so why did you take $68.20?
+    - theres some extra fee on here i never agreed to
+    - I thought the trial was free, why was I billed?
+    - Why has our price gone up?
+    - I cancelled in April and yet there's a charge in June. What's it for?
+    - Who are you and why is your name on my credit card bill?
+    - the amount is more big than what website says
+    - Can you explain the overage line? We weren't expecting that.
+    - A strange 12.50 debit appeared overnight.
+    - We were quoted 900 for the year and charged 1,080.
+    - Why am I paying for 14 seats when we have 9 people?
+    - mystery charge on my card
+    - My discount seems to have vanished, you took the full price.
+    - I was surprised to find a prorated adjustment on my card. Where did it come from?
+    - I never authorised this payment!
+    - You overcharged me by about twenty dollars.
+    - What's the small $1 transaction from you yesterday?
+    - I downgraded but was still billed at the Pro rate
+    - Our controller flagged a mid-month charge that doesn't line up with our billing date or any amount we normally pay, and nobody here knows what it is.
+    - why is there a late fee on my acount
+    - There's tax on top this time and there never used to be. Why?
+    - Just saw 588 dollars leave my account, what on earth is that
+    - I'm being billed for an add-on I don't remember ordering.
+    - The total doesn't match our contract price.
+    - Somebody may have used my card on your site, I have no subscription with you.
+    - I see a cost which I don't understand, please explain for what it is
+    - Our bill has doubled from 50 to 100 and we changed nothing.
+    - Nobody mentioned a setup fee. Why was I charged one?
+    - This renewal cost far more than last year's.
+    - wrong amount taken
+    - Why did money come out while my account is paused?
+    - I noticed an unfamiliar service fee next to my subscription.
+    - Two charges this month, my normal 29 and a different one for 7.40. What's the second?
+    - Expected 15, got charged 45. ???
+    - I'm on the free tier, there shouldn't be any charges at all.
+    - What's this currency surcharge you added to my payment?
+    - Could you look into why my latest payment was so steep?
+
+failed_payment:
+  description: A payment was declined or failed, or the account is past due.
+  examples:
+    - My card was declined when I tried to renew.
+    - Got an email saying our payment failed, what happened?
+    - payment wont go through
+    - Why does my account say past due?
+    - There's plenty of money on the card but you keep rejecting it.
+    - Can you retry the charge? The bank has lifted the block.
+    - i try to pay 3 times and always is refused
+    - We received an overdue notice and I'm worried we'll be locked out.
+    - Our card expired and the renewal bounced.
+    - The workspace is suspended for non-payment, how do we get it back on?
+    - card declind again
+    - I keep getting "payment unsuccessful" at checkout.
+    - The direct debit was returned by our bank this morning.
+    - It says insufficient funds. Could you try again on Friday after payday?
+    - I put in a new Mastercard but the red payment failure banner is still there.
+    - Verification from my bank times out and the subscription payment never completes.
+    - Why didn't autopay work this month?
+    - Stop sending me dunning emails and tell me why you can't charge my card!
+    - Our corporate card was replaced after fraud and I suspect this month's payment got rejected as a result. Can you check?
+    - do not honor error when paying
+    - How long do I have to fix my failed payment before you cut us off?
+    - You say you couldn't collect the last invoice. What was the reason?
+    - My Amex worked last month and now it's being turned down.
+    - We missed a payment and the account is in arrears.
+    - Transaction denied, please help, I need access today
+    - paypal payment for my subscription errored out
+    - Hello, the renewal has not succeeded, what must I do?
+    - None of my cards are going through on your billing page.
+    - Just got a final warning about an unsuccessful charge.
+    - Did the retry work or was it declined too?
+
+invoice_question:
+  description: The customer asks about their own invoices or receipts.
+  examples:
+    - Can you send me a copy of my latest invoice?
+    - How much was our March invoice?
+    - Is INV-1093 paid?
+    - list my invoices
+    - What period does the last bill cover?
+    - I need all of our receipts from last year for the accountant.
+    - When is my next invoice due?
+    - pls resend the october invoice, cant find it
+    - Do we have any open invoices right now?
+    - What's the invoice number for the payment on 2 June?
+    - I need the factura of last month for my company
+    - Could I get a PDF of the annual renewal invoice?
+    - What's the total we've been invoiced so far this year?
+    - Show me the line items on our most recent bill.
+    - We never received an invoice for August.
+    - How much VAT was on my last invoice?
+    - receipt for yesterday's payment please
+    - Our auditors are in next week and have asked for a statement of every invoice since we joined, with dates and amounts.
+    - What date was our first invoice issued?
+    - Can you confirm that the January bill is marked as settled?
+    - Which plan is shown on invoice 2207?
+    - What will my upcoming bill come to?
+    - need my invocie for expenses
+    - Pull up my billing history please.
+    - Was the last invoice for May or for June?
+    - How many seats were on our previous invoice?
+    - Which card paid the February invoice?
+    - What's our outstanding balance?
+    - I'd like to see my last three bills.
+    - Is it possible to have again the receipt of my subscription? I deleted the mail.
+
+plan_change:
+  description: The customer wants to upgrade, downgrade or switch their plan.
+  examples:
+    - Please upgrade us to Pro.
+    - I want to go down to Starter.
+    - Switch me to annual billing
+    - Can you move our account from yearly to monthly?
+    - We've outgrown this tier and need the next one up.
+    - downgrade pls
+    - I'd like to change my plan.
+    - Put us on Business starting today.
+    - is too expensive for me, I want more cheap plan
+    - We're hiring a lot this quarter and keep hitting the limits, so let's go ahead and move from Pro to Business.
+    - Drop me to Pro at the end of this cycle.
+    - upgarde my account
+    - Can I swap to a smaller package?
+    - I don't want to leave, just move me to your lowest tier.
+    - We'd rather pay once a year, can you set that up?
+    - Bump us up to whichever plan includes SSO.
+    - starter -> pro please
+    - Change our subscription to Business annual.
+    - I picked the wrong tier, can you put me on Starter instead?
+    - Take us back to the plan we had before.
+    - Ready for the top plan, make it happen
+    - I'd prefer to go month to month from now on.
+    - Could you schedule a downgrade for the 1st?
+    - We don't use the Business features, so Pro would be enough. Please switch it.
+    - I wish to pass to the superior plan
+    - Convert my trial into a paid Pro subscription.
+    - need a bigger plan asap
+    - Budget cuts here, we have to step down a level.
+    - Can you upgrade me now and prorate the difference?
+    - My boss approved the Business tier, please apply it.
+    - Move me off Pro and onto something more basic.
+    - lets do the yearly pro option
+    - I'd like to try a different plan for our workspace.
+    - Keep the same tier but make it monthly.
+    - Why am I still on Starter? I want Pro, please change it.
+
+cancellation:
+  description: The customer wants to cancel the subscription or close the account.
+  examples:
+    - Please cancel my subscription.
+    - I want to close our account.
+    - cancel
+    - We won't be renewing, so end it when this term is up.
+    - Stop my membership effective today.
+    - Turn off auto-renew for me please
+    - We've gone with a competitor and no longer need your service.
+    - i dont want use this anymore, please finish my subscription
+    - Consider this our formal notice of termination.
+    - cancle my plan
+    - I've had enough. Shut it down and don't bill me again.
+    - The company is winding up at the end of the month, so we need to end the subscription. Thanks for everything.
+    - Can you cancel before the next billing date?
+    - End my trial, I don't want it to turn into a paid plan.
+    - I'd like to discontinue the service.
+    - No offers, no discounts, just cancel it.
+    - get me off this subscription
+    - Please deactivate our workspace and stop the plan.
+    - We're leaving. What do you need from me to close things out?
+    - I can't afford it any more and need to quit.
+    - Terminate our Business contract on 31 December.
+    - Help me unsubscribe from Pro completely.
+    - I couldn't find the cancel button so please do it for me.
+    - Make this month our last.
+    - I wish to resign from the abonnement
+    - Our project is finished, you can close the account now.
+    - stop all future renewals
+    - I'm done with this product, end my plan.
+    - Go ahead with the cancellation.
+    - We have decided not to continue as customers.
+
+account_update:
+  description: The customer tells us a detail, a standing preference or a correction to keep on file.
+  examples:
+    - Priya Nair is our new billing owner.
+    - Tom has left the company, so talk to Elena about payments from now on.
+    - I'm taking over the account from Marcus.
+    - Our main contact is now Jo in finance.
+    - fyi billing is handled by Kwame these days
+    - While I'm on leave until September, Sofia is the person to contact.
+    - I prefer email.
+    - Please phone me rather than writing.
+    - stop emailing me, use chat
+    - Don't ever call, I'm in meetings all day.
+    - My new number is 555-0142.
+    - Chat is the best way to reach me
+    - Send future invoices to ap@northfield.example.
+    - Our billing email has changed to finance@oakline.example
+    - Always cc our accountant on billing messages.
+    - please change mail for the bills, new is conta@verdemar.example
+    - We've moved to 18 Harbour Lane, Bristol.
+    - "Update the billing address: Suite 400, 72 Alder Street, Denver"
+    - Our legal name is now Brightwell Labs Ltd.
+    - Our VAT number is DE123456789.
+    - Please add tax ID 12-3456789 to the account.
+    - We're a registered charity and exempt from sales tax.
+    - our tax exemption ended in June, please note that
+    - Please write to me in Spanish from now on.
+    - my english is not good, I prefer German for the answers
+    - French is our preferred language.
+    - I'm in the Singapore time zone.
+    - We're on Pacific time, so nothing before 9am please.
+    - I've relocated and am on CET now
+    - keep it short
+    - I like detailed, step by step explanations.
+    - Skip the pleasantries in future and just give me bullet points.
+    - No jargon when you reply please, I'm not technical.
+    - Call me Sam, not Samuel.
+    - Ask before changing anything on our account.
+    - Never switch our plan without my written approval.
+    - Any billing changes have to be confirmed with our CFO first.
+    - For the future, we'd always rather have account credit than money back to the card.
+    - We're a team of 25 now.
+    - Just so you know, we're down to six people.
+    - Our PO number for this year is PO-88213.
+    - Every invoice needs to carry cost centre 4410.
+    - We use Xero for our accounting.
+    - we moved from Teams to Slack last month
+    - Our financial year ends on 31 March.
+    - For context, we're a design agency with offices in Lisbon and Leeds.
+    - Please remember that our finance team only does payment runs on Thursdays.
+    - Make a note that we were acquired by Halden Group.
+    - We run everything through Okta and NetSuite, in case that's useful.
+    - That was wrong, scratch that.
+    - Sorry, I gave you the wrong PO. It ends in 31, not 13.
+    - "Correction: the billing owner is Dana, not Dan."
+    - Actually ignore what I said about phone calls, email is fine.
+    - typo in the address I sent, should be number 81
+    - What you have on file is out of date, we have 40 staff.
+    - Oops, I meant Eastern time.
+    - My surname is now Okafor, please update your records.
+    - Can you set Luis as the person responsible for billing?
+    - Forget the old VAT ID, the right one is NL001234567B01.
+    - Our office shuts every August so expect slow replies then.
+
+memory_question:
+  description: The customer asks what we have on file about them or what happened in an earlier ticket.
+  examples:
+    - What do you know about me?
+    - Who do you have down as our billing owner?
+    - Remind me how that issue in March ended.
+    - What did we tell you about our PO numbers?
+    - do you remember me
+    - What's on file for our company?
+    - Which contact method did I say I preferred?
+    - What was my last ticket about?
+    - Have I contacted you about this before?
+    - Which email address do you have for our invoices?
+    - Did I ever give you our VAT number?
+    - Show me everything you've remembered about us.
+    - what time zone have u got for me
+    - Who was the billing contact before Priya?
+    - What did your team tell me the last time I wrote in?
+    - Can you summarise our previous conversations?
+    - which informations you have saved of my account?
+    - Do your notes say we're tax exempt?
+    - How big did I say our team was?
+    - I've just taken over from a colleague and have no history. What did she raise with you last year?
+    - What did we agree in the January ticket?
+    - Do you have any standing instructions from us?
+    - When did I tell you our address had changed?
+    - What language am I listed as preferring?
+    - How was our earlier double billing ticket resolved? I can't recall.
+    - Did I mention which accounting software we use?
+    - read me back my preferences
+    - Where did you get the idea that Tom is our contact?
+    - How many times have we been in touch with support?
+    - What reason did I give when we downgraded last spring?
+    - Do you still have my phone number stored?
+    - whats the billing adress you have for us
+    - What personal details are you holding on me?
+    - Can you recall what we discussed a couple of weeks ago?
+    - Who's listed as the main person on our account at the moment?
+    - Did I already ask you to check with me before making changes?
+    - What was the fix last time our card had trouble?
+    - Look back at ticket 3102 and tell me what I said.
+    - Is there a note about how I like my replies?
+    - you remember what I told in the past chat about our company?
+
+forget_request:
+  description: The customer asks us to erase or forget their personal data.
+  examples:
+    - Please delete all the personal data you hold on me.
+    - Forget everything you know about me.
+    - I'm exercising my right to erasure under GDPR.
+    - wipe my data
+    - Erase my details from your systems.
+    - I don't want you remembering anything from our conversations. Clear it.
+    - Remove my name, email and phone number from your records.
+    - please to eliminate all my personal informations
+    - This is a CCPA deletion request.
+    - Can you purge my support history?
+    - I've left the company and want everything about me personally removed.
+    - Clear your memory of me
+    - I never agreed to you keeping notes on me. Delete them now.
+    - delte my info pls
+    - I want to be forgotten.
+    - Please destroy any stored information about me and confirm in writing.
+    - Get rid of the profile you've built on me.
+    - I withdraw my consent to storing my data, please erase it.
+    - Could you permanently remove our past chats and whatever you saved from them?
+    - Scrub me from your database.
+    - Keep the invoices if the law requires it, but delete the rest of my personal information.
+    - Under Article 17 I request deletion of my records.
+    - It creeps me out that you remember all that. Please forget it all.
+    - Drop every fact and preference you've saved about me.
+    - I'd like no trace of my personal details left with you.
+
+human_request:
+  description: The customer wants a person, a manager or an escalation.
+  examples:
+    - Let me talk to a real person.
+    - human please
+    - I want your manager.
+    - Please escalate this.
+    - Is there an actual employee I can chat with?
+    - agent
+    - I'm not explaining this to a bot again. Get me someone.
+    - Transfer me to your billing team.
+    - can i speak with a person, not machine
+    - Could a supervisor review this ticket?
+    - Have someone from your staff call me about this now.
+    - You're not understanding me, pass me to a colleague who can.
+    - LIVE REP NOW
+    - This needs to go to somebody more senior.
+    - Put me through to our account manager.
+    - No offence, but I'd feel better if a human handled this.
+    - i need to talk to somone real
+    - Who's in charge there? I want to speak to them.
+    - Enough automated answers.
+    - Hand this over to a support specialist please.
+    - We've been going in circles for twenty minutes and I would like a person with some authority to take over.
+    - operator
+    - I want to raise a formal complaint with a team lead.
+    - Can I get out of this chatbot and reach your staff?
+    - Connect me with whoever can actually make a decision.
+
+small_talk:
+  description: A greeting, thanks, acknowledgement, goodbye or other pleasantry.
+  examples:
+    - hi
+    - Hello there!
+    - Good morning
+    - hey, how's it going?
+    - Good evening, hope you're well.
+    - hiya team
+    - Greetings dear support
+    - thanks
+    - Thank you so much, that's really helpful.
+    - thx
+    - Cheers!
+    - many thanks for your kind help
+    - You've been great, I appreciate it.
+    - ok
+    - Okay, got it.
+    - sounds good
+    - Makes sense.
+    - cool cool
+    - Perfect
+    - alright then
+    - one sec
+    - Hang on, let me check.
+    - brb
+    - Give me a minute please
+    - Sorry, I'm back now.
+    - bye
+    - Have a lovely weekend!
+    - That's all for today, take care.
+    - see ya
+    - Nope, nothing else.
+    - no worries
+    - haha fair enough
+    - Nice to meet you
+    - Happy Friday!
+    - I'm fine thanks, and you?
+
+ticket_status:
+  description: A nudge on the current ticket with no new content.
+  examples:
+    - any update?
+    - still waiting
+    - Just checking in on this.
+    - bump
+    - Has anyone looked at my ticket yet?
+    - Any progress on your end?
+    - It's been three days and no reply.
+    - hello?? is anybody working on this
+    - Following up on my message above.
+    - What's the status of my case?
+    - When can I expect an answer?
+    - please, there is some news for my request?
+    - Gentle reminder that this is still open.
+    - Have you forgotten about this ticket?
+    - any updaet on this one
+    - Where are we with this?
+    - How much longer is this going to take?
+    - I haven't heard back from you.
+    - Circling back, as I'd like to get this wrapped up today.
+    - Chasing again. Please respond.
+
+faq:
+  description: A general how-it-works question that a help article answers without an account look-up.
+  examples:
+    - What's your refund policy?
+    - How many days after buying do customers have to ask for a refund?
+    - Are annual plans refundable in general?
+    - How long do refunds usually take?
+    - Do refunds go to the original card or become credit?
+    - is there a money back guarantee
+    - How does proration work?
+    - If someone upgrades mid-cycle, how is the price calculated?
+    - Do downgrades take effect immediately or at renewal?
+    - what does prorated mean
+    - Which payment methods do you accept?
+    - Do you take PayPal?
+    - is possible to pay with bank transfer?
+    - What currencies can you bill in?
+    - How do I update my card?
+    - Where's the setting for changing payment method?
+    - Can an account have a backup card?
+    - Where do I download invoices?
+    - Are receipts emailed automatically?
+    - which page has the billing history
+    - Do your prices include VAT?
+    - How is sales tax worked out?
+    - How does reverse charge work for EU businesses?
+    - What documents do you need for tax exemption?
+    - How do billing cycles work?
+    - Do you bill in advance or in arrears?
+    - Do subscriptions renew automatically?
+    - Do you send a reminder before yearly renewals?
+    - Can customers choose their billing date?
+    - What happens when a subscription is cancelled?
+    - If I were to cancel, would I keep access until the end of the period?
+    - is there a cancelation fee
+    - Can a closed account be reactivated later?
+    - What plans do you offer?
+    - What's the difference between Pro and Business?
+    - how much is starter
+    - Is paying yearly cheaper than monthly?
+    - Is there a free trial?
+    - Is pricing per user or per workspace?
+    - Do you have discounts for nonprofits or students?
+    - How many times do you retry a failed payment?
+    - Is there a grace period if a card gets declined?
+    - What normally happens to accounts that go unpaid?
+    - How long do you keep data after someone leaves?
+    - Where can I read your privacy policy?
+    - Do you share customer data with third parties?
+    - Are card numbers stored on your servers?
+    - in which country is the data hosted
+    - What are your support hours?
+    - Is support open on weekends?
+    - What's your typical response time?
+    - How does account credit work?
+    - We're comparing vendors and I'd like to know whether there's a minimum contract term.
+    - What name do your charges appear under on a statement?
+    - Can you explain the difference between a pending authorisation and a real charge?
+
+technical_issue:
+  description: A product problem or request that billing support cannot handle.
+  examples:
+    - I can't log in.
+    - The password reset email never arrives.
+    - SSO with Okta is stuck in a redirect loop.
+    - Our SAML certificate is being rejected
+    - lost my phone and can't get past two-factor
+    - Is the site down? Nothing loads.
+    - We're getting 503s across the whole team, this is urgent.
+    - The API returns 401 with a brand new key.
+    - Why are we hitting rate limits on so few requests?
+    - Webhooks are firing twice for every event.
+    - CSV export comes out empty
+    - My export has been stuck at 90% for an hour.
+    - The import created duplicate rows in our project.
+    - app crashes when i open settings
+    - Dashboard is painfully slow today.
+    - The save button does nothing in Safari.
+    - when I upload file it give error and page become white
+    - All the reports we built last week have disappeared and we have a client presentation tomorrow.
+    - The Slack integration stopped syncing.
+    - Could you add a dark mode?
+    - "Feature request: bulk editing"
+    - It would be great to have an Android widget for your app.
+    - I found an XSS vulnerability in your comment field.
+    - I think someone has broken into our workspace, there are logins from another country.
+    - One of our API tokens leaked and needs revoking.
+    - Invite links for new teammates say expired.
+    - serach isnt returning any results
+    - I'm an admin but get permission denied.
+    - The charts show the wrong dates since your last release.
+    - Notifications have stopped working on mobile.
+    - Need help setting up a custom domain, DNS check keeps failing.
+    - Your Python SDK throws a timeout on every call.
+    - It keeps signing me out every few minutes!
+    - found a bug in the editor
+    - My user got locked after too many password attempts.
+
+out_of_scope:
+  description: The message has nothing to do with this business.
+  examples:
+    - Which river runs through Budapest?
+    - who painted the ceiling with god and adam on it
+    - How many hearts has an octopus got?
+    - Name the smallest moon of Mars.
+    - When did the Ottoman Empire end?
+    - tell me something weird about penguins
+    - Will I need an umbrella in Glasgow this afternoon?
+    - is it gonna be frosty overnight
+    - How humid does Bangkok get in October?
+    - Any storms heading for the coast this weekend?
+    - I've got leeks, eggs and rice. Dinner ideas?
+    - How long should I roast a whole cauliflower?
+    - my sourdough wont rise
+    - What can replace tahini in hummus?
+    - Find a ramen place that's open late near the station.
+    - Do Canadians need a visa for Vietnam?
+    - cheapest way from Milan to Zurich by train
+    - My suitcase never came off the carousel in Madrid.
+    - I need a hotel in Porto with parking for three nights.
+    - How do you say good luck in Korean?
+    - Put on some mellow piano music.
+    - who sings that song about a yellow taxi
+    - What are the chords for a twelve bar blues in E?
+    - Recommend a film for a rainy Sunday.
+    - Did Arsenal win last night?
+    - Explain the offside rule like I'm five.
+    - when do the nba playoffs start
+    - How should a beginner train for a half marathon?
+    - Dim the bedroom lamps to thirty percent.
+    - Make the heating come on at six.
+    - did I leave the garage door open
+    - My robot vacuum keeps getting stuck under the sofa.
+    - Wake me at quarter past five tomorrow.
+    - My car squeals whenever I brake.
+    - What tyre pressure does a Corolla need?
+    - Is the traffic bad on the ring road?
+    - how to jump start a van
+    - I've had a sore throat for a week, should I see a doctor?
+    - Which stretches help lower back pain?
+    - how much protein in a cup of lentils
+    - My dog ate a grape, is that dangerous?
+    - I can't fall asleep lately, any tips?
+    - Solve 3x + 7 = 31 for me.
+    - Write an essay on the causes of the French Revolution.
+    - whats the difference between mitosis and meiosis
+    - please help for my homework of chemistry
+    - Convert 9 stone into kilos.
+    - What are good waterproof boots under a hundred?
+    - Stick oat milk and bin bags on the grocery list.
+    - My parcel of curtains hasn't been delivered.
+    - Gift ideas for a dad who likes fishing?
+    - Does this jacket come in green?
+    - Is there a cash machine near the airport?
+    - The ATM swallowed my debit card outside the supermarket.
+    - How much cash can I take out of an ATM in one day?
+    - I've blanked on the PIN for my bank card.
+    - can i pick a new pin at the branch
+    - Should I fix my mortgage for two years or five?
+    - How large a deposit do I need to buy a flat?
+    - How are Nvidia shares doing today?
+    - Are index funds better than picking stocks?
+    - is bitcoin going up
+    - How many yen would I get for 200 pounds?
+    - Where's the best place to swap dollars for pesos?
+    - I want to wire 300 to my friend in Kenya.
+    - The money I sent my sister for rent hasn't reached her.
+    - What's a SWIFT code and where does my bank print it?
+    - I'd like to order a new debit card for my current account.
+    - My bank card still hasn't come in the post.
+    - Someone nicked my wallet, freeze my bank cards
+    - Which savings account pays the most interest?
+    - How can I raise my credit score?
+    - how much is left in my checking
+    - Can I pay in a cheque using my phone?
+    - I need to load money onto my prepaid travel card.
+    - Could I get a bigger overdraft?
+    - When is my personal income tax return due?
+    - Help me work out how much to put in my pension.
+    - Has my salary come in yet?
+    - Is it okay to reheat rice twice?
+    - I've read Dune twice, what should I try next?
+    - Should I brush my teeth twice or three times a day?
+    - Which countries have won the World Cup twice?
+    - How wide is a double bed?
+    - If I double a cake recipe does the baking time change?
+    - what's a double fault in tennis
+    - Is double glazing worth it?
+    - Where can I get a duplicate house key cut?
+    - Why do I sneeze multiple times in a row?
+    - My phone won't charge past 80 percent.
+    - How long does an electric car take to charge?
+    - I have to charge my earbuds twice a day now
+    - What's the charge of an electron?
+    - Who led the Charge of the Light Brigade?
+    - Cancel my flight to Denver.
+    - I need to cancel tomorrow's dentist appointment
+    - cancel the pasta timer
+    - Was the school play cancelled?
+    - Plan a five day trip around Iceland.
+    - Make me a vegetarian meal plan.
+    - Change of plan, we're going to the beach. What should I pack?
+    - Can I upgrade my airline seat with miles?
+    - Is it safe to switch my cat to dry food?
+    - How does a bill become a law?
+    - I failed my driving test, when can I retake it?
+    - I always forget people's names, how do I improve my memory?
+    - Write a limerick about a goat.
+    - Why are my tomato leaves turning yellow?
+    - what does it mean when you dream about falling
+    - Who do you think will win the next election?

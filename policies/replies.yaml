@@ -1,0 +1,357 @@
+# The wording of every finding, as Jinja templates. The built-in reasoner sends these lines; an LLM gets
+# them as the points to make. Either way the reply must then pass the evaluator.
+#   say    what the customer is told. A line that begins with ~ is left out for those who want short replies.
+#   note   what is written to memory as the ticket's outcome.
+# Filters: money (an amount with its currency), day, charge (id, amount and day), series (a, b and c).
+
+greeting: '{{ "Dear customer," if formal else "Hello," }}'
+sign_off: "Ledgerly support (automated reply from built-in rules, not an LLM)"
+
+tone:
+  most_words: 450
+  never_say:
+    - calm down
+    - your fault
+    - your own fault
+    - not our problem
+    - not my problem
+    - you should have
+    - obviously
+    - as I already said
+    - deal with it
+    - stupid
+    - idiot
+    - shut up
+    - damn
+    - ridiculous
+
+findings:
+  # Refunds that go for approval
+  duplicate:
+    say: |
+      You were charged more than once for the same thing: {{ charges | map("charge") | series }}.
+      ~ I am sorry about that.
+      I have asked for approval to refund {{ owed | money }} on {{ charge.id }}. Nothing has been paid back yet.
+      ~ We will write again once a colleague has decided.
+    note: >
+      Charged twice: {{ charge | charge }} was a duplicate charge. A refund of {{ owed | money }} went for approval.
+  annual_renewal:
+    say: |
+      Your annual renewal {{ charge | charge }} is within our {{ policy.window_days }}-day refund window.
+      I have asked for approval to refund {{ owed | money }}. Nothing has been paid back yet.
+      ~ We will write again once a colleague has decided.
+    note: >
+      Unwanted annual renewal {{ charge | charge }}. A refund of {{ owed | money }} went for approval.
+  waiting:
+    say: |
+      {% if owed %}
+      The request to refund {{ owed | money }} on {{ args.charge_id }} is still pending, waiting for approval. Nothing has been paid back yet.
+      {% else %}
+      The request to move you to the {{ args.plan }} plan is still pending, waiting for approval.
+      {% endif %}
+      ~ You do not need to do anything.
+
+  # What became of a refund
+  refund_paid:
+    say: |
+      We have refunded {{ refund | money }} on {{ charge_id }}, to the payment method that was charged.
+      {% if lowered %}
+      That is the part of the request that was approved.
+      {% endif %}
+      ~ Banks usually take 5 to 10 business days to show it.
+    note: >
+      Refunded {{ refund | money }} on {{ charge_id }}, {{ "a duplicate charge" if ground == "duplicate" else "an unwanted annual renewal" }},
+      under policy {{ policy_version }}.
+  refund_succeeded:
+    say: |
+      We refunded {{ refund | money }} on {{ charge_id }} on {{ refund.created_at | day }}.
+      ~ Banks usually take 5 to 10 business days to show it. If it takes longer, give yours the reference {{ refund.id }}.
+    note: Told that {{ refund | money }} on {{ charge_id }} had been refunded.
+  refund_pending:
+    say: |
+      A refund of {{ refund | money }} on {{ charge_id }} is pending with our payment provider and is not complete yet.
+    note: A refund of {{ refund | money }} on {{ charge_id }} was pending with the payment provider.
+  refund_failed:
+    say: |
+      The refund of {{ refund | money }} on {{ charge_id }} failed, so that money has not reached you.
+      I have passed this to a colleague to put right.
+    note: The refund of {{ refund | money }} on {{ charge_id }} failed, and went to a person.
+  refund_unknown:
+    say: |
+      Our payment provider has not confirmed the refund of {{ refund | money }} on {{ charge_id }}.
+      I have passed this to a colleague, who will check it and write to you.
+    note: The result of a refund of {{ refund | money }} on {{ charge_id }} was unknown, and went to a person.
+  blocked:
+    say: |
+      Your account changed while this request waited, so it could not be carried out.
+      I have passed it to a colleague, who will look again and write to you.
+    note: "An approved request was stopped by a final check and went to a person: {{ cause }}."
+  rejected:
+    say: |
+      {% if args.charge_id is defined %}
+      A colleague has reviewed the request to refund {{ args.charge_id }} and did not approve it.
+      {% else %}
+      A colleague has reviewed the request to move you to the {{ args.plan }} plan and did not approve it.
+      {% endif %}
+      If you would like to discuss that with a person, reply "yes".
+    # The reviewer's reason is stored beside this note. Notes can be quoted to the customer, and reasons are not.
+    note: >
+      The request {{ "to refund " ~ args.charge_id if args.charge_id is defined else "to move to " ~ args.plan }}
+      was rejected under policy {{ policy_version }}.
+  no_refund:
+    say: |
+      I can find no refund on your account, and no request for one.
+      If you would like to ask for one, tell me which charge it is about and why.
+
+  # Look-alikes
+  proration:
+    say: |
+      {{ charge | charge }} is not a duplicate. It is the proration for your move{% if migration.from_plan %} from {{ migration.from_plan }}{% endif %} to {{ migration.to_plan }} on {{ migration.created_at | day }}.
+      ~ A proration covers the new plan for the rest of the billing period.
+      If you still think it is wrong, reply "yes" and I will escalate it as an exception.
+    note: Explained that {{ charge | charge }} was the proration for the move to {{ migration.to_plan }}, and no duplicate.
+  renewal:
+    say: |
+      These charges pay for different periods, so neither is a duplicate:
+      {% for each in charges %}
+      - {{ each | charge }} is for the period from {{ invoices[loop.index0].period_start | day }}.
+      {% endfor %}
+      If you still think one is wrong, reply "yes" and I will escalate it as an exception.
+    note: Explained that {{ charge | charge }} was the renewal for a new period, and no duplicate.
+  failed_retry:
+    say: |
+      {{ charge | charge }} failed and took no money. Only {{ charges | selectattr("status", "eq", "succeeded") | map("charge") | series }} went through, so you paid once.
+      ~ Your bank may list the failed attempt for a few days.
+      If it stays on your statement, reply "yes" and I will escalate it.
+    note: Explained that {{ charge | charge }} had failed, so only its retry was paid.
+  pending:
+    say: |
+      {{ charge | charge }} is still pending, so we have not collected it.
+      If it does go through as a second payment, write to us again. To have a colleague look now, reply "yes".
+    note: Explained that {{ charge | charge }} was still pending and not collected.
+  already_refunded:
+    say: |
+      We have already refunded {{ total | money }} on {{ charge.id }}, on {{ last.created_at | day }}, so nothing more is owed.
+      ~ The charge stays on your statement, and the credit appears as a line of its own within 5 to 10 business days.
+    note: Explained that {{ charge | charge }} had already been refunded.
+  disputed:
+    say: |
+      {{ charge | charge }} is under dispute with your bank. While that is open the bank decides on the money, and we cannot refund it.
+      To have a colleague look at it, reply "yes" and I will escalate it.
+    note: Explained that {{ charge | charge }} was under dispute and could not be refunded.
+  instalments:
+    say: |
+      {{ charges | map("charge") | series }} are parts of one invoice, and together they do not exceed it.
+      If you still think it is wrong, reply "yes" and I will escalate it as an exception.
+    note: Explained that {{ charge | charge }} was one of the instalments of an invoice.
+  separate_subscriptions:
+    say: |
+      {{ charges | map("charge") | series }} pay for separate subscriptions, so they are not duplicates.
+      If you did not mean to have more than one, reply "yes" and I will escalate it as an exception.
+    note: Explained that {{ charge | charge }} paid for a separate subscription.
+  conflict:
+    say: |
+      Our records of these charges do not agree with each other, and I do not want to guess.
+      I have passed this to a colleague, who will check them and write to you.
+    note: The billing records conflicted, so the ticket went to a person.
+
+  # Requests that the policy does not cover
+  out_of_window:
+    say: |
+      {{ charge | charge }} is {{ "a duplicate" if ground == "duplicate" else "an annual renewal" }}, but it is older than our {{ policy.window_days }}-day refund window, so I cannot request a refund myself.
+      If you would like, reply "yes" and I will escalate it as an exception.
+    note: >
+      No refund for {{ charge | charge }}: it was outside the {{ policy.window_days }}-day window of policy {{ policy.version }}.
+  not_covered:
+    say: |
+      Our refund policy does not cover {{ charge | charge }}.
+      {% if policy.refundable %}
+      It covers {{ policy.refundable | map("replace", "duplicate", "duplicate charges") | map("replace", "annual_renewal", "unwanted annual renewals") | series }}, within {{ policy.window_days }} days.
+      {% endif %}
+      If you would like, reply "yes" and I will escalate your request as an exception.
+    note: No refund for {{ charge | charge }}, which policy {{ policy.version }} does not cover.
+  nothing_paid:
+    say: |
+      I can find no payment on your account, so there is nothing to refund.
+      If you have paid us some other way, reply "yes" and I will escalate it.
+    note: A refund was asked for, but the account had no payments.
+
+  # Questions about charges
+  which_charge:
+    say: |
+      Which charge would you like refunded, and why?
+      {% for each in charges %}
+      - {{ each | charge }}
+      {% endfor %}
+  renewal_wanted:
+    say: |
+      {{ charge | charge }} is your annual renewal. If you did not want it, reply "yes" and I will ask for a refund.
+  no_duplicate:
+    say: |
+      I have checked your charges and can find no duplicate.
+      {% for each in charges %}
+      - {{ each | charge }}: {{ each.status }}
+      {% endfor %}
+      Which dates and amounts do you see on your statement?
+    note: A duplicate was reported, but the records showed none.
+  no_such_charge:
+    say: |
+      I cannot find that charge on your account.{{ " These are the latest:" if charges }}
+      {% for each in charges %}
+      - {{ each | charge }}
+      {% endfor %}
+      Which one do you mean, or what date and amount do you see?
+  is_it_this:
+    say: |
+      I am not sure what you need. I do see charges that look alike: {{ charges | map("charge") | series }}.
+      If that is what you are writing about, reply "yes". Otherwise, could you tell me a little more?
+  charge_explained:
+    say: |
+      {{ charge | charge }} is {{ {"succeeded": "the payment", "pending": "a pending payment", "failed": "a failed payment"}[charge.status] }} for {{ "invoice " ~ invoice.id if invoice else "your account" }}{% if invoice and invoice.description %} ("{{ invoice.description }}"){% endif %}{% if invoice and invoice.period_start and invoice.period_end %}, covering {{ invoice.period_start | day }} to {{ invoice.period_end | day }}{% endif %}.
+      {% if charge.status == "succeeded" %}
+      If that does not explain it, reply "yes" and I will escalate it.
+      {% else %}
+      We have not collected that money.
+      {% endif %}
+    note: Explained what {{ charge | charge }} was for.
+
+  # The account
+  failed_payment:
+    say: |
+      The payment {{ charge | charge }} failed{% if charge.failure_reason %} ("{{ charge.failure_reason | replace("_", " ") }}"){% endif %}.
+      {% if not retry %}
+      It is still unpaid. You can change your card under Settings > Billing, and we will try it again.
+      {% elif retry.status == "pending" %}
+      A new attempt, {{ retry | charge }}, is pending.
+      {% else %}
+      The retry {{ retry | charge }} went through, so there is nothing you need to do.
+      {% endif %}
+    note: Failed payment {{ charge | charge }}{{ ", retried as " ~ retry.id if retry else ", then still unpaid" }}.
+  no_failed_payment:
+    say: |
+      I can find no failed payment on your account.
+      {% for each in charges %}
+      The latest charge, {{ each | charge }}, {{ "went through" if each.status == "succeeded" else "is pending" }}.
+      {% endfor %}
+      If you still see an error, reply "yes" and I will pass this to a colleague.
+    note: A failed payment was reported, but the records showed none.
+  invoices:
+    say: |
+      Here is what I have:
+      {% for each in invoices %}
+      - Invoice {{ each.id }} of {{ each.created_at | day }}: {{ each | money }}, {{ "paid" if each.paid else "unpaid" }}{% if each.period_start and each.period_end %}, for {{ each.period_start | day }} to {{ each.period_end | day }}{% endif %}.
+      {% endfor %}
+      ~ You can download each one under Settings > Billing > Invoices.
+      If you need something changed or explained, reply "yes" and I will pass this to a colleague.
+    note: Gave the details of {{ invoices | map(attribute="id") | series }}.
+  no_such_invoice:
+    say: |
+      I cannot find that invoice on your account.{{ " These are the latest:" if invoices }}
+      {% for each in invoices %}
+      - {{ each.id }} of {{ each.created_at | day }}, {{ each | money }}
+      {% endfor %}
+      Which date and amount is it for?
+  which_plan:
+    say: |
+      Which plan would you like{{ " instead of " ~ current if current }}?
+      {% for plan in plans if plan.id != current %}
+      - {{ plan.id }}: {{ plan | money }} a {{ plan.interval }}
+      {% endfor %}
+  same_plan:
+    say: You are already on the {{ plan }} plan, so there is nothing to change.
+  confirm_plan:
+    say: |
+      You have asked us to check with you before changing anything.
+      Shall I request the move to the {{ plan }} plan? Reply "yes" to go ahead.
+  plan_change:
+    say: |
+      I have asked for approval to move you to the {{ plan }} plan. Nothing has changed yet.
+      ~ We will write again once a colleague has decided.
+    note: A move to the {{ plan }} plan went for approval.
+  plan_changed:
+    say: You are now on the {{ plan }} plan.
+    note: The account moved to the {{ plan }} plan, under policy {{ policy_version }}.
+  cancellation:
+    say: |
+      I have passed your cancellation to a colleague, who will carry it out and confirm it to you.
+      ~ Your subscription stays active until then.
+    note: The customer asked to cancel, and a person took over.
+  already_cancelled:
+    say: Your subscription has already ended. If something still looks wrong, reply "yes" and I will pass this to a colleague.
+  noted:
+    say: |
+      I have noted this for our support records:
+      {% for detail in details %}
+      - {{ detail }}
+      {% endfor %}
+      {% if on_invoices %}
+      To change what future invoices show or where they go, enter it under Settings > Billing as well.
+      {% endif %}
+  which_value:
+    say: What should the {{ label }} be?
+  taken_back:
+    say: Understood. I will disregard that.
+  kept_on_file:
+    say: Thank you, I have kept your message on file. If someone needs to act on it, reply "yes" and I will pass it to a colleague.
+
+  # Memory
+  on_record:
+    say: |
+      This is what I have on record{{ " for " ~ then if then }}:
+      {% for detail in details %}
+      - {{ detail.text }}{{ " (we have also been told otherwise, so please confirm it)" if detail.contested }}
+      {% endfor %}
+      {% for memory in memories %}
+      - {{ memory.valid_from | day }}, {{ "you told us" if memory.source == "customer" else "our note" }}{{ " (unconfirmed)" if memory.confidence < 1 }}: "{{ memory.text }}"
+      {% endfor %}
+  no_record:
+    say: I have no record of that.
+  returning:
+    say: |
+      ~ I have your earlier ticket about {{ topic }}, from {{ at | day }}, so you do not need to explain it again.
+  chain:
+    say: |
+      Here is the history:
+      {% for chain in chains %}
+      - {% if chain.migrations %}The plan migration {{ chain.migrations | series }} was followed by the{% else %}There was a{% endif %} duplicate charge {{ chain.charge_id }}, which we refunded ({{ chain.refunds | series }}).
+      {% endfor %}
+  last_outcome:
+    say: |
+      Our latest note, from {{ memory.valid_from | day }}, reads: "{{ memory.text }}"
+      If you expected something more, reply "yes" and I will pass this to a colleague.
+
+  # Conversation
+  article:
+    say: |
+      {{ text }}
+      This is from our help article "{{ title }}".
+    note: Answered from the help article "{{ title }}".
+  no_article:
+    say: Our help articles do not answer that, so I have passed it to a colleague.
+    note: No help article had the answer, so a person took over.
+  small_talk:
+    say: '{{ "How can I help with your billing or subscription?" if opening else "Glad to help. Write any time." }}'
+  nothing_open:
+    say: I can find no open request. What are you expecting news of?
+  still_with_a_person:
+    say: Your request is with a colleague, who will write to you. I have added your message to it.
+  unclear:
+    say: I am not sure what you need. Could you tell me a little more, such as the charge, invoice or plan that it is about?
+  out_of_scope:
+    say: I can help with billing, refunds, invoices and your subscription. Is it about one of those?
+  handed_over:
+    say: I cannot settle this myself, so I have passed it to a colleague, along with what you have told me.
+    note: The agent could not settle this, so a person took over.
+  flagged:
+    say: A colleague will also look at this ticket.
+  human_request:
+    say: I have passed this to a colleague, along with what you have told me. They will write to you.
+    note: The customer asked for a person, who took over.
+  exception_request:
+    say: I have escalated this as an exception, along with what you have told me. A colleague will decide and write to you.
+    note: The customer asked for an exception to the policy, and a person took over.
+  forget_request:
+    say: |
+      I have passed your request to be forgotten to a colleague, who will confirm it with you before anything is erased.
+      ~ We have to keep invoices and payment records for our accounts.
+    note: The customer asked to be forgotten, and a person took over to confirm it.
