@@ -1,0 +1,29 @@
+"""A LangGraph support agent with a memory that can be trusted with refunds."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ledgerly.errors import LedgerlyError
+
+if TYPE_CHECKING:
+    from ledgerly.agent.approvals import Approval
+    from ledgerly.agent.tickets import Outcome
+    from ledgerly.app import Ledgerly
+    from ledgerly.memory.model import Memory, Recalled
+
+__all__ = ["Approval", "Ledgerly", "LedgerlyError", "Memory", "Outcome", "Recalled"]
+
+_MODULES = {
+    "Approval": "agent.approvals",
+    "Ledgerly": "app",
+    "Memory": "memory.model",
+    "Outcome": "agent.tickets",
+    "Recalled": "memory.model",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use: LangGraph takes seconds to load, and `ledgerly --help` has no need of it."""
+    if name not in _MODULES:
+        raise AttributeError(f"module 'ledgerly' has no attribute {name!r}")
+    return getattr(import_module(f"ledgerly.{_MODULES[name]}"), name)

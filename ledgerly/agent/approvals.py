@@ -1,0 +1,98 @@
+"""Requests that wait for a person, and the record of who decided them."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+from sqlalchemy import ColumnElement, insert, select, update
+
+from ledgerly.billing.money import money
+from ledgerly.billing.records import Evidence
+from ledgerly.errors import NotFoundError
+from ledgerly.memory.model import Memory
+from ledgerly.reasoning.findings import Proposal
+from ledgerly.storage.database import Database
+from ledgerly.storage.tables import approvals
+from ledgerly.values import Moment
+
+
+class Approval(Proposal):
+    id: str
+    ticket_id: str
+    customer_id: str
+    requested_at: Moment
+    policy_version: str
+    messages: list[str]
+    """The customer's words, including any that arrived while it waited."""
+    evidence: Evidence
+    checks: list[str]
+    """The look-ups behind the evidence. They are made again before anything is paid."""
+    memories: list[Memory] = Field(default_factory=list)
+
+    status: Literal["pending", "approved", "rejected", "escalated", "replaced"] = "pending"
+    decided_by: str | None = None
+    decided_at: Moment | None = None
+    approved_amount: int | None = None
+    reason: str | None = None
+    result: str | None = None
+    """What came of the decision. None until it has been carried out."""
+
+    @property
+    def summary(self) -> str:
+        if self.action == "change_plan":
+            return f"Move to the {self.args['plan']} plan"
+        return f"Refund {money(self.args['amount'], self.currency or '')} on {self.args['charge_id']}"
+
+
+class Approvals:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def get(self, id: str) -> Approval:
+        if not (found := self._find(approvals.c.id == id)):
+            raise NotFoundError(f"No approval has the id {id}. `ledgerly approvals` lists the pending ones.")
+        return found[0]
+
+    def pending(self, customer_id: str | None = None) -> list[Approval]:
+        mine = [approvals.c.customer_id == customer_id] if customer_id else []
+        return self._find(approvals.c.status == "pending", *mine)
+
+    def history(self) -> list[Approval]:
+        return self._find()
+
+    def unfinished(self, customer_id: str) -> list[Approval]:
+        """Decided, but cut off before the decision was carried out."""
+        decided = self._find(
+            approvals.c.customer_id == customer_id, approvals.c.status.in_(["approved", "rejected"])
+        )
+        return [approval for approval in decided if approval.result is None]
+
+    def open(self, approval: Approval, now: datetime) -> None:
+        """It replaces a pending request for the same subject, so a yes to the old one cannot reach the new."""
+        if self._find(approvals.c.id == approval.id):
+            return
+        for old in self.pending(approval.customer_id):
+            if old.subject == approval.subject:
+                self.change(old, status="replaced", decided_at=now, result=f"replaced by {approval.id}")
+        with self._database.transaction() as connection:
+            connection.execute(
+                insert(approvals), {"id": approval.id, "customer_id": approval.customer_id} | _row(approval)
+            )
+
+    def change(self, approval: Approval, **changes: object) -> Approval:
+        """Applies only if the status is still what the caller saw. Returns the approval as it then stands."""
+        changed = approval.model_copy(update=changes)
+        with self._database.transaction() as connection:
+            connection.execute(
+                update(approvals).filter_by(id=approval.id, status=approval.status).values(_row(changed))
+            )
+        return self.get(approval.id)
+
+    def _find(self, *conditions: ColumnElement[bool]) -> list[Approval]:
+        rows = self._database.rows(select(approvals.c.body).where(*conditions).order_by(approvals.c.seq))
+        return [Approval.model_validate(row.body) for row in rows]
+
+
+def _row(approval: Approval) -> dict[str, object]:
+    subject = approval.subject if approval.status == "pending" else None
+    return {"status": approval.status, "pending_subject": subject, "body": approval.to_json()}

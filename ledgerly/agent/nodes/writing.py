@@ -1,0 +1,163 @@
+"""The turn is put on record: its approvals, its memories, its place in the thread, and its outcome."""
+
+from ledgerly.agent import observing
+from ledgerly.agent.approvals import Approval
+from ledgerly.agent.services import Services, findings_in, message_in
+from ledgerly.agent.state import State
+from ledgerly.agent.tickets import Message, Outcome, Status
+from ledgerly.agent.tools import LOOK_UPS, succeeded
+from ledgerly.language.mood import NEGATION
+from ledgerly.language.sentences import clip
+from ledgerly.memory.working import Turn, WorkingMemory
+from ledgerly.reasoning.findings import Finding, Proposal, Question
+from ledgerly.reasoning.intents import CHATTER
+from ledgerly.reasoning.protocol import Briefing
+from ledgerly.values import Json, digest
+
+
+def write_memory(state: State, services: Services) -> Json:
+    message, briefing, findings = message_in(state), services.briefing(state), findings_in(state)
+    approvals = _approvals(message, briefing, findings, services)
+    question = _open_question(briefing, findings) if not state["failure"] else None
+    escalation = _escalation(state["failure"], message, briefing, findings, services)
+    outcome = Outcome(
+        ticket_id=message.ticket_id,
+        customer_id=message.customer_id,
+        status=_status(bool(state["failure"]), approvals, escalation, question, briefing),
+        intent=briefing.parts[0].intent,
+        lane=state["lane"],
+        reply=state["reply"],
+        approvals=approvals,
+        recalled=briefing.recalled,
+        tool_calls=briefing.calls,
+        escalation=escalation,
+        reasoner=services.reasoner.name,
+        usage=briefing.usage,
+    )
+    services.memory.submit(message.customer_id, observing.job_for(state, briefing, services))
+    working = _working_memory(state, briefing, services)
+    services.tickets.answer(message, outcome)
+    _update_tickets(outcome, services)
+    return {
+        "outcome": outcome.to_json(),
+        "working": working.to_json(),
+        "question": question and question.to_json(),
+        "waiting": [approval.id for approval in approvals if approval.ticket_id == message.ticket_id],
+    }
+
+
+def _approvals(
+    message: Message, briefing: Briefing, findings: list[Finding], services: Services
+) -> list[Approval]:
+    """Open this turn's requests, and return all that the ticket now waits on."""
+    for proposal in (finding.proposal for finding in findings if finding.proposal):
+        services.approvals.open(_request(proposal, message, briefing, services), services.clock())
+    followed = {finding.waiting_on for finding in findings}
+    waited_on = [
+        a
+        for a in services.approvals.pending(message.customer_id)
+        if a.ticket_id == message.ticket_id or a.id in followed
+    ]
+    # The reviewer must see a "never mind" that arrived after the request.
+    return [
+        a
+        if message.text in a.messages
+        else services.approvals.change(a, messages=[*a.messages[:1], *a.messages[1:][-8:], message.text])
+        for a in waited_on
+    ]
+
+
+def _request(proposal: Proposal, message: Message, briefing: Briefing, services: Services) -> Approval:
+    evidence = briefing.evidence
+    charges = [charge for charge in evidence.charges if charge.id in proposal.charges]
+    relevant = {
+        "charges": charges,
+        "invoices": [
+            invoice for invoice in evidence.invoices if any(c.invoice_id == invoice.id for c in charges)
+        ],
+        "refunds": [refund for refund in evidence.refunds if refund.charge_id in proposal.charges],
+        "plans": [plan for plan in evidence.plans if plan.id == proposal.args.get("plan")],
+    }
+    return Approval(
+        **dict(proposal),
+        id="apr_" + digest(message.customer_id, message.id, proposal.subject)[:12],
+        ticket_id=message.ticket_id,
+        customer_id=message.customer_id,
+        requested_at=services.clock(),
+        policy_version=briefing.policy.version,
+        messages=[said.text for said in services.tickets.messages(message.ticket_id)][-5:],
+        evidence=evidence.model_copy(update=relevant),
+        checks=list(
+            dict.fromkeys(call.name for call in briefing.calls if call.name in LOOK_UPS and succeeded(call))
+        ),
+        memories=[recalled.memory for recalled in briefing.recalled],
+    )
+
+
+def _open_question(briefing: Briefing, findings: list[Finding]) -> Question | None:
+    """A question outlasts "one sec", but not "no"."""
+    asked = sorted((finding.question for finding in findings if finding.question), key=lambda q: q.optional)
+    if asked:
+        return asked[0]
+    stalling = briefing.parts[0].intent in CHATTER and not NEGATION.search(briefing.message)
+    return briefing.question if stalling else None
+
+
+def _escalation(
+    failure: str, message: Message, briefing: Briefing, findings: list[Finding], services: Services
+) -> str | None:
+    causes = [cause for cause in (failure, *(finding.escalation for finding in findings)) if cause]
+    if not causes:
+        return None
+    said = services.tickets.messages(message.ticket_id)
+    return "\n".join(
+        [
+            f"Why: {'; '.join(dict.fromkeys(causes))}",
+            *(f"Customer: {clip(each.text, 150)}" for each in [*said[:1], *said[1:][-3:]]),
+            *(f"Agent: {clip(turn.text, 150)}" for turn in briefing.working.turns[-1:]),
+            *(f"Rule: {rule}" for rule in briefing.working.pinned),
+            *(f"Memory: {clip(memory.text, 60)}" for memory in briefing.memories[:3]),
+            *(f"{key.replace('_', ' ').capitalize()}: {value}" for key, value in briefing.profile.items()),
+        ]
+    )
+
+
+def _status(
+    failed: bool,
+    approvals: list[Approval],
+    escalation: str | None,
+    question: Question | None,
+    briefing: Briefing,
+) -> Status:
+    if approvals and not failed:
+        return "awaiting_approval"
+    if escalation or (briefing.with_a_person and briefing.parts[0].intent in CHATTER):
+        return "escalated"
+    return "needs_info" if question and not question.optional else "answered"
+
+
+def _working_memory(state: State, briefing: Briefing, services: Services) -> WorkingMemory:
+    budget = services.memory.policy.working
+    turns = [] if state["decided"] else [Turn(speaker="customer", text=briefing.message)]
+    pins = [call.args["quote"] for call in briefing.called("pin_memory") if succeeded(call)]
+    working = briefing.working.with_pins(pins, budget)
+    for turn in (*turns, Turn(speaker="agent", text=state["reply"])):
+        working = working.with_turn(turn, budget, services.reasoner.summarise)
+    return working
+
+
+def _update_tickets(outcome: Outcome, services: Services) -> None:
+    """A ticket that has gone to a person stays with them. Tickets that followed a decided approval are done."""
+    tickets = services.tickets
+    pending = {approval.id for approval in services.approvals.pending(outcome.customer_id)}
+    for other in tickets.find(customer_id=outcome.customer_id, status="awaiting_approval"):
+        if pending.isdisjoint(other.waiting_on):
+            tickets.change(other.id, status="escalated" if other.escalation else "answered", waiting_on=[])
+    before = tickets.get(outcome.ticket_id)
+    escalation = outcome.escalation or (before and before.escalation)
+    tickets.change(
+        outcome.ticket_id,
+        status="escalated" if escalation else outcome.status,
+        escalation=escalation,
+        waiting_on=[approval.id for approval in outcome.approvals],
+    )

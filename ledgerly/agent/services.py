@@ -1,0 +1,89 @@
+"""What the nodes work with, and how they turn checkpointed state back into typed values."""
+
+from dataclasses import dataclass
+
+from ledgerly.agent.approvals import Approvals
+from ledgerly.agent.state import State
+from ledgerly.agent.tickets import Message, Tickets
+from ledgerly.billing.backend import Backend
+from ledgerly.billing.ledger import Ledger
+from ledgerly.billing.policy import RefundPolicy
+from ledgerly.billing.records import Evidence
+from ledgerly.errors import InvalidInputError, NotFoundError
+from ledgerly.memory.extraction import FactRules
+from ledgerly.memory.model import Claim, Link, Recalled
+from ledgerly.memory.service import LongTermMemory
+from ledgerly.memory.working import WorkingMemory
+from ledgerly.reasoning.articles import Articles
+from ledgerly.reasoning.findings import Finding, Question
+from ledgerly.reasoning.intents import Examples, Intent, Part
+from ledgerly.reasoning.protocol import Briefing, Reasoner, ToolCall, Usage
+from ledgerly.reasoning.replies import Replies
+from ledgerly.values import Clock
+
+LONGEST_MESSAGE = 100_000
+
+
+@dataclass(frozen=True)
+class Services:
+    clock: Clock
+    backend: Backend
+    ledger: Ledger
+    memory: LongTermMemory
+    tickets: Tickets
+    approvals: Approvals
+    reasoner: Reasoner
+    refund_policy: RefundPolicy
+    intents: dict[Intent, Examples]
+    facts: FactRules
+    replies: Replies
+    articles: Articles
+
+    def admit(self, message: Message) -> None:
+        """Raise if the message cannot be handled. Nothing has been written when this runs."""
+        if len(message.text) > LONGEST_MESSAGE:
+            raise InvalidInputError(
+                f"The message has {len(message.text):,} characters; the limit is {LONGEST_MESSAGE:,}."
+            )
+        if self.backend.customer(message.customer_id) is None:
+            raise NotFoundError(
+                f"No customer has the id {message.customer_id}. Load a billing file that lists them."
+            )
+        ticket = self.tickets.get(message.ticket_id)
+        if ticket and ticket.customer_id != message.customer_id:
+            raise InvalidInputError(
+                f"Ticket {ticket.id} belongs to another customer. Give {message.customer_id} a new one."
+            )
+        self.refund_policy.in_force(message.at)
+
+    def briefing(self, state: State) -> Briefing:
+        message = message_in(state)
+        ticket = self.tickets.get(message.ticket_id)
+        question = state.get("question")
+        return Briefing(
+            message=message.text,
+            at=message.at,
+            ticket_id=message.ticket_id,
+            policy=self.refund_policy.in_force(message.at),
+            working=WorkingMemory.model_validate(state.get("working", {})),
+            question=Question.model_validate(question) if question else None,
+            profile=state["profile"],
+            recalled=[Recalled.model_validate(entry) for entry in state["recalled"]],
+            links=[Link(*link) for link in state["links"]],
+            claims=[Claim.model_validate(claim) for claim in state["claims"]],
+            pending={approval.id: approval for approval in self.approvals.pending(message.customer_id)},
+            with_a_person=bool(ticket and ticket.escalation),
+            parts=[Part.model_validate(part) for part in state["parts"]],
+            calls=[ToolCall.model_validate(call) for call in state["calls"]],
+            evidence=Evidence.model_validate(state["evidence"]),
+            usage=Usage.model_validate(state["usage"]),
+        )
+
+
+def message_in(state: State) -> Message:
+    """The ticket's customer is read from here, never from the input, which anyone resuming could change."""
+    return Message.model_validate(state["message"])
+
+
+def findings_in(state: State) -> list[Finding]:
+    return [Finding.model_validate(finding) for finding in state["findings"]]

@@ -1,0 +1,239 @@
+"""The tools. None takes a customer: code binds them to the ticket's. None moves money: two can ask to.
+
+A tool is its own argument schema, and its docstring is what the model reads about it.
+"""
+
+import json
+from abc import abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import ClassVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ledgerly.agent.services import Services
+from ledgerly.agent.tickets import Message
+from ledgerly.billing.backend import Backend
+from ledgerly.billing.records import Evidence
+from ledgerly.errors import InvalidInputError
+from ledgerly.language.sentences import clip
+from ledgerly.reasoning.protocol import ToolCall
+from ledgerly.values import Json, Text, explain
+
+CLOCK_SKEW = timedelta(days=1)
+"""A message is handled as of its time, with this much room for dates that carry no hour or zone."""
+
+
+@dataclass(frozen=True)
+class Scope:
+    services: Services
+    message: Message
+
+
+class Tool(BaseModel):
+    concludes: ClassVar[bool] = False
+    """After it, the investigation is over."""
+
+    @abstractmethod
+    def run(self, scope: Scope) -> Json: ...
+
+
+class LookUp(Tool):
+    @abstractmethod
+    def read(self, backend: Backend, customer_id: str) -> Evidence: ...
+
+    def run(self, scope: Scope) -> Json:
+        records = self.read(scope.services.backend, scope.message.customer_id)
+        # Refunds and migrations are never hidden, whatever their date: they can only lessen what is owed.
+        limit = scope.message.at + CLOCK_SKEW
+        if records.charges:
+            records = Evidence(charges=[charge for charge in records.charges if charge.created_at < limit])
+        return records.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+
+class GetSubscription(LookUp):
+    """The customer's account, their subscriptions, and the plans on offer."""
+
+    model_config = ConfigDict(title="get_subscription")
+
+    def read(self, backend: Backend, customer_id: str) -> Evidence:
+        subscriptions = backend.subscriptions(customer_id)
+        return Evidence(
+            customer=backend.customer(customer_id), subscriptions=subscriptions, plans=backend.plans()
+        )
+
+
+class ListInvoices(LookUp):
+    """The customer's invoices, with the service period of each."""
+
+    model_config = ConfigDict(title="list_invoices")
+
+    def read(self, backend: Backend, customer_id: str) -> Evidence:
+        return Evidence(invoices=backend.invoices(customer_id))
+
+
+class ListCharges(LookUp):
+    """The customer's charges, with their status and whether they are disputed."""
+
+    model_config = ConfigDict(title="list_charges")
+
+    def read(self, backend: Backend, customer_id: str) -> Evidence:
+        return Evidence(charges=backend.charges(customer_id))
+
+
+class ListRefunds(LookUp):
+    """The refunds on the customer's charges."""
+
+    model_config = ConfigDict(title="list_refunds")
+
+    def read(self, backend: Backend, customer_id: str) -> Evidence:
+        return Evidence(refunds=backend.refunds(customer_id))
+
+
+class ReadMigrationLog(LookUp):
+    """The customer's plan changes, and which charge was the proration for each."""
+
+    model_config = ConfigDict(title="read_migration_log")
+
+    def read(self, backend: Backend, customer_id: str) -> Evidence:
+        return Evidence(migrations=backend.migrations(customer_id))
+
+
+class SearchPolicy(Tool):
+    """The refund policy in force, and the help article that best answers a question."""
+
+    model_config = ConfigDict(title="search_policy")
+    query: Text
+
+    def run(self, scope: Scope) -> Json:
+        policy = scope.services.refund_policy.in_force(scope.message.at)
+        passage = scope.services.articles.search(self.query, policy)
+        return {"article": passage and passage._asdict(), "refund_policy": policy.to_json()}
+
+
+class Escalate(Tool):
+    """Hand the ticket to a person."""
+
+    model_config = ConfigDict(title="escalate")
+    concludes = True
+    summary: Text = Field(description="Why, and what the person needs to know.")
+
+    def run(self, scope: Scope) -> Json:
+        return {"status": "a person will take over"}
+
+
+class IssueRefund(Tool):
+    """Propose refunding a charge. Code works out the amount, and a person must approve it."""
+
+    model_config = ConfigDict(title="issue_refund")
+    concludes = True
+    charge_id: Text
+
+    def run(self, scope: Scope) -> Json:
+        if all(
+            charge.id != self.charge_id
+            for charge in scope.services.backend.charges(scope.message.customer_id)
+        ):
+            raise InvalidInputError("this customer has no such charge")
+        return {"status": "proposed; nothing has been paid"}
+
+
+class ChangePlan(Tool):
+    """Propose moving the customer to another plan. A person must approve it."""
+
+    model_config = ConfigDict(title="change_plan")
+    concludes = True
+    plan: Text
+
+    def run(self, scope: Scope) -> Json:
+        plans = [plan.id for plan in scope.services.backend.plans()]
+        if plans and self.plan not in plans:
+            raise InvalidInputError(f"there is no such plan; the plans are {', '.join(plans)}")
+        return {"status": "proposed; nothing has changed"}
+
+
+class SearchMemory(Tool):
+    """Search this customer's past tickets and facts, and the shared runbooks and lessons."""
+
+    model_config = ConfigDict(title="search_memory")
+    query: Text
+
+    def run(self, scope: Scope) -> Json:
+        memories = [r.memory for r in scope.services.memory.recall(scope.message.customer_id, self.query)]
+        return {
+            "memories": [
+                m.model_dump(mode="json", include={"text", "source", "valid_from"}) for m in memories
+            ]
+        }
+
+
+class SaveMemory(Tool):
+    """Keep a lasting fact about this customer. It is stored as your inference, below their own word."""
+
+    model_config = ConfigDict(title="save_memory")
+    fact: Text
+
+    def run(self, scope: Scope) -> Json:
+        message = scope.message
+        saved = scope.services.memory.remember(
+            message.customer_id,
+            self.fact,
+            kind="semantic",
+            source="inferred",
+            ticket_id=message.ticket_id,
+            at=message.at,
+        )
+        return {"status": "saved" if saved else "refused: it states no fact"}
+
+
+class PinMemory(Tool):
+    """Keep a rule that the customer laid down in view for the rest of this ticket."""
+
+    model_config = ConfigDict(title="pin_memory")
+    quote: Text = Field(description="The customer's exact words.")
+
+    def run(self, scope: Scope) -> Json:
+        if not any(
+            self.quote in message.text for message in scope.services.tickets.messages(scope.message.ticket_id)
+        ):
+            raise InvalidInputError("the customer did not write those words on this ticket")
+        return {"status": "pinned"}
+
+
+_ALL: tuple[type[Tool], ...] = (
+    *(GetSubscription, ListInvoices, ListCharges, ListRefunds, ReadMigrationLog, SearchPolicy),
+    *(Escalate, IssueRefund, ChangePlan, SearchMemory, SaveMemory, PinMemory),
+)
+TOOLS = {str(tool.model_config["title"]): tool for tool in _ALL}
+LOOK_UPS = {name: tool for name, tool in TOOLS.items() if issubclass(tool, LookUp)}
+
+
+def run(call: ToolCall, scope: Scope) -> tuple[ToolCall, Json]:
+    """The call with its result, and the evidence that it adds. A mistake goes back to the model as the result."""
+    if call.result is not None:
+        return call, {}
+    try:
+        if call.name not in TOOLS:
+            raise InvalidInputError(f"there is no such tool; the tools are {', '.join(TOOLS)}")
+        output = TOOLS[call.name].model_validate(call.args).run(scope)
+    except (ValidationError, InvalidInputError) as error:
+        cause = explain(error) if isinstance(error, ValidationError) else error
+        return call.model_copy(update={"result": f"Error: {cause}"}), {}
+    if call.name not in LOOK_UPS:
+        return call.model_copy(update={"result": json.dumps(output, ensure_ascii=False)}), {}
+    # Newest first, so that a result cut to the budget loses the oldest records.
+    shown = {name: value[::-1] if isinstance(value, list) else value for name, value in output.items()}
+    result = clip(json.dumps(shown, ensure_ascii=False), scope.services.memory.policy.working.tool_tokens)
+    return call.model_copy(update={"result": result}), output
+
+
+def succeeded(call: ToolCall) -> bool:
+    return call.result is not None and not call.result.startswith("Error:")
+
+
+def read_afresh(names: Iterable[str], backend: Backend, customer_id: str) -> Evidence:
+    found = [LOOK_UPS[name]().read(backend, customer_id) for name in names]
+    return Evidence(
+        **{field: getattr(records, field) for records in found for field in records.model_fields_set}
+    )

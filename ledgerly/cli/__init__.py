@@ -1,0 +1,25 @@
+"""The command line. Commands import the library when they run, so that `--help` is instant."""
+
+import typer
+
+from ledgerly.cli import demo, memory, review, setup, tickets
+
+cli = typer.Typer(
+    help="A support agent with a memory that can be trusted with refunds.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    demo.demo,
+    setup.init,
+    tickets.chat,
+    tickets.run,
+    tickets.tickets,
+    review.approvals,
+    review.approve,
+    review.reject,
+):
+    cli.command()(command)
+cli.add_typer(memory.commands, name="memory")

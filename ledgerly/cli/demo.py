@@ -1,0 +1,92 @@
+"""`ledgerly demo`: a short story, told through the real graph."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from ledgerly.cli import views
+from ledgerly.cli.terminal import AsJson, Terminal, plain, terminal
+
+if TYPE_CHECKING:
+    from ledgerly import Ledgerly, Outcome
+
+
+def demo(as_json: AsJson = False) -> None:
+    """See the agent at work, in a temporary folder. It needs no key."""
+    with terminal(as_json) as output, TemporaryDirectory(prefix="ledgerly-demo-") as folder:
+        output.say("Starting. The first run downloads a 23 MB embedding model.", "dim")
+        from ledgerly import Ledgerly
+        from ledgerly.samples import write_samples
+
+        now = datetime.now(UTC)
+        billing, _ = write_samples(Path(folder, "samples"), now)
+        with Ledgerly(folder, clock=lambda: now) as app:
+            app.billing.load(billing)
+            stage = Stage(app, output)
+
+            stage.scene("1. A double charge")
+            first = stage.customer(
+                "cus_fernhill",
+                "We were billed twice after moving to annual. Dana Whitfield is our billing owner. Contact us by email.",
+            )
+
+            stage.scene("2. A person approves")
+            now += timedelta(days=1)
+            for approval in first.approvals:
+                output.console.print(views.approval(approval))
+                stage.show(app.approve(approval.id, by="finance"), brief=True)
+
+            stage.scene("3. Three weeks later, they are back")
+            now += timedelta(days=21)
+            stage.customer("cus_fernhill", "Our statement still shows two charges. Why did that happen?")
+
+            stage.scene("4. A look-alike gets an explanation instead of money")
+            stage.customer("cus_okapi", "You charged us $29 twice in one week. Please refund one.")
+
+            stage.scene("5. A fact changes")
+            stage.customer(
+                "cus_fernhill",
+                "Dana has left, and Priya Nair is our billing owner now. Stop emailing, phone us.",
+            )
+            stage.customer("cus_fernhill", "Who is our billing owner?")
+
+            paid = [
+                refund
+                for customer in ("cus_fernhill", "cus_okapi")
+                for refund in app.billing.refunds(customer)
+            ]
+            output.say(
+                f"\nRefunds paid: {len(paid)}. Next, `ledgerly init` sets up a folder for your own tickets.",
+                "bold",
+            )
+
+
+@dataclass
+class Stage:
+    """Shows each step with what memory gained from it."""
+
+    app: Ledgerly
+    output: Terminal
+    seen: dict[str, str] = field(default_factory=dict)
+
+    def scene(self, title: str) -> None:
+        self.output.console.print()
+        self.output.console.rule(plain(title, "bold"), align="left")
+
+    def customer(self, customer_id: str, text: str) -> Outcome:
+        self.output.console.print(plain(f"\n{customer_id}: ", "bold") + plain(text, "italic"))
+        return self.show(self.app.handle(customer_id, text))
+
+    def show(self, outcome: Outcome, *, brief: bool = False) -> Outcome:
+        self.output.show(outcome, views.reply(outcome) if brief else views.outcome(outcome))
+        memories = self.app.memory.list(outcome.customer_id, history=True)
+        changed = [memory for memory in memories if self.seen.get(memory.id) != memory.status]
+        self.seen |= {memory.id: memory.status for memory in memories}
+        self.output.console.print(
+            views.fields(written=[views.memory_line(memory) for memory in changed] or ["nothing"])
+        )
+        return outcome

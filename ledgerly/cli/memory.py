@@ -1,0 +1,90 @@
+"""`ledgerly memory …`: look inside long-term memory, and maintain it."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+import typer
+from rich.console import Group
+
+from ledgerly.cli import views
+from ledgerly.cli.terminal import AsJson, Home, opened
+
+commands = typer.Typer(help="Look inside long-term memory, and maintain it.", no_args_is_help=True)
+
+Customer = Annotated[str, typer.Argument(help="The customer's id.")]
+Kind = Literal["episodic", "semantic", "procedural", "reflective"] | None
+
+
+@commands.command("list")
+def list_memories(
+    customer: Annotated[
+        str | None, typer.Argument(help="The customer's id. Without it, the shared memories.")
+    ] = None,
+    kind: Kind = None,
+    history: Annotated[
+        bool, typer.Option("--history", help="Include superseded and faded memories.")
+    ] = False,
+    refused: Annotated[
+        bool, typer.Option("--refused", help="Show what the write gate turned away instead.")
+    ] = False,
+    home: Home = None,
+    as_json: AsJson = False,
+) -> None:
+    """List a customer's memories."""
+    with opened(home, as_json) as (app, output):
+        if refused:
+            refusals = app.memory.refusals(customer or "")
+            rows = ((f"{r.at:%Y-%m-%d}", r.reason, r.text) for r in refusals)
+            output.show_all(
+                refusals, views.table(["date", "reason", "text"], rows), if_none="Nothing was refused."
+            )
+        else:
+            found = app.memory.list(customer, kind=kind, history=history)
+            profile = (
+                views.fields(**{k: [v] for k, v in app.memory.profile(customer).items()}) if customer else ""
+            )
+            output.show_all(
+                found, Group(profile, "", views.memories(found)), f"Nothing is remembered about {customer}."
+            )
+
+
+@commands.command()
+def search(
+    customer: Customer,
+    query: str,
+    k: Annotated[int, typer.Option("-k", min=1, help="How many at most.")] = 5,
+    kind: Kind = None,
+    as_of: Annotated[datetime | None, typer.Option(help="Ask what was true then (UTC).")] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show each signal, and what was held back.")
+    ] = False,
+    home: Home = None,
+    as_json: AsJson = False,
+) -> None:
+    """Search a customer's memories and the shared ones."""
+    with opened(home, as_json) as (app, output):
+        then = as_of and as_of.replace(tzinfo=UTC)
+        explained = app.memory.explain(customer, query, k=k, kinds=[kind] if kind else None, as_of=then)
+        if explain:
+            output.show(explained, views.explanation(explained))
+        else:
+            output.show_all(
+                explained.recalled, views.recalled(explained.recalled), "Nothing relevant is remembered."
+            )
+
+
+@commands.command()
+def graph(customer: Customer, home: Home = None, as_json: AsJson = False) -> None:
+    """Draw a customer's memory graph."""
+    with opened(home, as_json) as (app, output):
+        links = app.memory.links(customer)
+        view = views.graph(links, app.memory.list(customer, history=True))
+        output.show_all([link._asdict() for link in links], view, f"Nothing is linked for {customer}.")
+
+
+@commands.command()
+def maintain(home: Home = None, as_json: AsJson = False) -> None:
+    """Consolidate, decay and expire. It is safe to run at any time, and as often as you like."""
+    with opened(home, as_json) as (app, output):
+        report = app.memory.maintain()
+        output.show(report, views.fields(**{name: [count] for name, count in report}))
