@@ -1,0 +1,90 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from benchmarks.support import Clock, account
+from ledgerly import Ledgerly
+from tests.model_server import ModelServer
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+os.environ["LANGGRAPH_STRICT_MSGPACK"] = "true"
+
+
+@pytest.fixture(autouse=True)
+def no_real_model(monkeypatch):
+    """No test can reach a paid service or a developer's own data, whatever their shell has set."""
+    for name in list(os.environ):
+        if name.startswith(("LEDGERLY_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_")) and name != "LEDGERLY_EMBEDDER":
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def app(home, clock):
+    with Ledgerly(home, clock=clock) as app:
+        yield app
+
+
+@pytest.fixture
+def memory(app):
+    return app.memory
+
+
+@pytest.fixture
+def double_charged(app):
+    """The id of a customer who paid one $80 invoice twice, with ch_dup_a and then ch_dup_b."""
+    app.billing.add(account("dup", "paid_twice"))
+    return "dup"
+
+
+@pytest.fixture
+def customer(app):
+    """The id of a customer with two ordinary renewals, and plans to choose from."""
+    plans = [
+        {"id": id, "amount": 8000, "currency": "usd", "interval": "month"} for id in ("starter", "pro", "business")
+    ]
+    app.billing.add(account("cus", "renewal") | {"plans": plans})
+    return "cus"
+
+
+@pytest.fixture
+def with_policy(home, clock):
+    """Opens the home with some policy files replaced."""
+
+    def open_with(**files):
+        for name, text in files.items():
+            path = home / "policies" / f"{name.replace('__', '/')}.yaml"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+        return Ledgerly(home, clock=clock)
+
+    return open_with
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with ModelServer() as server:
+        monkeypatch.setenv("LEDGERLY_MODEL", "scripted")
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        yield server
+
+
+@pytest.fixture
+def llm_app(server, home, clock, monkeypatch):
+    monkeypatch.setenv("LEDGERLY_MODEL_RETRIES", "1")
+    with Ledgerly(home, clock=clock) as app:
+        app.billing.add(account("dup", "paid_twice"))
+        yield app

@@ -1,0 +1,146 @@
+"""The commands, as a user types them."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from ledgerly.cli import cli
+
+
+@pytest.fixture
+def ledgerly(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "200")
+    return lambda *args, input=None: CliRunner().invoke(cli, args, input=input, catch_exceptions=False)
+
+
+@pytest.fixture
+def samples(ledgerly):
+    return lines(ledgerly("init", "--json"))[0]
+
+
+def lines(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_help_loads_none_of_the_heavy_libraries():
+    code = "import sys, ledgerly.cli; print({'langgraph', 'chromadb', 'sqlalchemy', 'numpy'} & set(sys.modules))"
+
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_demo_tells_its_story_and_leaves_nothing_behind(ledgerly, tmp_path):
+    shown = ledgerly("demo").stdout
+
+    for beat in (
+        "awaiting_approval",
+        "We have refunded $800.00",
+        "explain it again",
+        "proration",
+        "Priya Nair",
+        "paid: 1",
+    ):
+        assert beat in shown
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_run_proposes_and_never_approves_and_a_second_run_adds_nothing(ledgerly, samples):
+    first = ledgerly("run", samples["tickets"], "--billing", samples["billing"], "--json")
+    second = ledgerly("run", samples["tickets"], "--json")
+
+    assert first.exit_code == 0
+    assert [outcome["status"] for outcome in lines(first)] == [
+        *("awaiting_approval", "answered", "needs_info", "awaiting_approval"),
+        *("awaiting_approval", "answered", "awaiting_approval", "escalated"),
+    ]
+    assert lines(second) == lines(first)
+    assert [approval["status"] for approval in lines(ledgerly("approvals", "--history", "--json"))] == ["pending"] * 3
+    assert "log in" in ledgerly("tickets", "--status", "escalated").stdout
+
+
+def test_a_reviewer_lowers_one_request_and_rejects_another(ledgerly, samples):
+    ledgerly("run", samples["tickets"], "--billing", samples["billing"])
+    first, second, _ = (approval["id"] for approval in lines(ledgerly("approvals", "--json")))
+
+    assert "refunded $25.00" in ledgerly("approve", first, "--amount", "2500", "--by", "Mo").stdout
+    assert ledgerly("reject", second).exit_code == 2
+    assert ledgerly("reject", second, "--reason", "still in use").exit_code == 0
+    again = ledgerly("approve", first)
+    assert (again.exit_code, again.stdout) == (1, "")
+    assert "already decided by Mo" in again.stderr
+    assert "still in use" in ledgerly("approvals", "--history").stdout
+
+
+def test_bad_rows_are_reported_by_number_and_the_rest_go_on(ledgerly, samples, tmp_path):
+    rows = [
+        "Email;Text;Created At",
+        "AP@Fernhill.example;Olá, we were billed twice;",
+        "ap@fernhil.example;Hello;",
+        "hello@okapi.example;;",
+        "hello@okapi.example;Hello;yesterday",
+    ]
+    (tmp_path / "t.csv").write_text("\r\n".join(rows), encoding="cp1252")
+
+    result = ledgerly("run", "t.csv", "--billing", samples["billing"], "--json")
+
+    assert result.exit_code == 1
+    assert [outcome["approvals"][0]["messages"] for outcome in lines(result)] == [["Olá, we were billed twice"]]
+    for complaint in (
+        "row 3: no customer has the email ap@fernhil.example",
+        "row 4: text",
+        "row 5: created_at",
+    ):
+        assert f"t.csv, {complaint}" in result.stderr
+
+
+def test_json_lines_are_read_and_unusable_files_are_named(ledgerly, samples, tmp_path):
+    (tmp_path / "t.jsonl").write_text('{"customer_id": "cus_okapi", "text": "Hi", "ticket_id": 7}\n{oops\n')
+    (tmp_path / "t.csv").write_text("who,what\n")
+
+    result = ledgerly("run", "t.jsonl", "--billing", samples["billing"], "--json")
+
+    assert [outcome["ticket_id"] for outcome in lines(result)] == ["7"]
+    assert "line 2: not valid JSON" in result.stderr
+    assert "has the columns who, what" in ledgerly("run", "t.csv").stderr
+    assert "Cannot read missing.csv" in ledgerly("run", "missing.csv").stderr
+
+
+def test_chat_keeps_one_thread_and_memory_can_be_inspected(ledgerly, samples):
+    said = "We were billed twice. Dana is our billing owner.\nthanks\nPriya is our billing owner now.\n/new\nHi\n"
+
+    outcomes = lines(ledgerly("chat", "ap@fernhill.example", "--billing", samples["billing"], "--json", input=said))
+
+    assert len({outcome["ticket_id"] for outcome in outcomes}) == 2
+    assert "Priya" in ledgerly("memory", "list", "cus_fernhill").stdout
+    assert "pleasantry" in ledgerly("memory", "list", "cus_fernhill", "--refused").stdout
+    assert (
+        "Priya" in lines(ledgerly("memory", "search", "cus_fernhill", "billing owner", "--json"))[0]["memory"]["text"]
+    )
+    explained = ledgerly("memory", "search", "cus_fernhill", "billing owner", "--explain").stdout
+    assert "superseded: Billing owner: Dana" in explained and "recency" in explained
+    assert "followed_by → charge:ch_103" in ledgerly("memory", "graph", "cus_fernhill").stdout
+    assert set(lines(ledgerly("memory", "maintain", "--json"))[0].values()) == {0}
+
+
+def test_a_customers_text_stays_text(ledgerly, samples, tmp_path):
+    ticket = {"customer_id": "cus_okapi", "text": "[/bold] \x1b[2J [red]the app is down"}
+    (tmp_path / "t.jsonl").write_text(json.dumps(ticket))
+
+    shown = ledgerly("run", "t.jsonl", "--billing", samples["billing"]).stdout
+
+    assert "[/bold] [2J [red]the app is down" in shown
+
+
+def test_init_keeps_what_was_edited(ledgerly, samples, tmp_path):
+    edited = tmp_path / ".ledgerly/policies/refunds.yaml"
+    edited.write_text(edited.read_text().replace("window_days: 30", "window_days: 1"))
+
+    ledgerly("init")
+
+    assert (
+        "1-day refund window"
+        in ledgerly("chat", "cus_fernhill", "--billing", samples["billing"], input="Billed twice").stdout
+    )
