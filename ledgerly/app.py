@@ -15,19 +15,19 @@ from ledgerly.agent.tickets import Outcome, Status, Ticket, Tickets
 from ledgerly.billing.ledger import Ledger
 from ledgerly.billing.sandbox import Sandbox
 from ledgerly.errors import InvalidInputError, StorageError
+from ledgerly.language.embedder import shared_embedder
+from ledgerly.memory.extraction import BuiltInExtractor
 from ledgerly.memory.model import KINDS
 from ledgerly.memory.service import LongTermMemory
 from ledgerly.memory.store import MemoryStore
 from ledgerly.policy_files import PolicyFiles
 from ledgerly.reasoning.articles import Articles
 from ledgerly.reasoning.builtin import BuiltInReasoner
-from ledgerly.reasoning.classifier import Classifier
 from ledgerly.reasoning.protocol import Reasoner
 from ledgerly.reasoning.router import Router
 from ledgerly.settings import Settings, read_settings
 from ledgerly.storage.checkpoints import Checkpoints
 from ledgerly.storage.database import Database
-from ledgerly.storage.embedder import shared_embedder
 from ledgerly.storage.index import open_index
 from ledgerly.storage.locks import Locks
 from ledgerly.values import Clock, Text, checked
@@ -49,7 +49,9 @@ class Ledgerly:
         own_policies = self.home / "policies"
         files = PolicyFiles(settings.policies or (own_policies if own_policies.is_dir() else None))
         policies = Policies.load(files)
-        reasoner = _reasoner(settings, files, policies, self.home)
+        embedder = shared_embedder(settings.embedder)
+        facts = BuiltInExtractor(policies.facts, policies.statements, embedder)
+        reasoner = _reasoner(settings, files, policies, facts)
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
             locks = Locks(self.home / "locks")
@@ -62,7 +64,6 @@ class Ledgerly:
             checkpoints = opened.enter_context(closing(Checkpoints(self.home / "checkpoints.sqlite")))
             index = opened.enter_context(closing(open_index(self.home / "chroma", KINDS)))
             self.billing = opened.enter_context(closing(Sandbox(self.home / "sandbox.sqlite", self._now)))
-            embedder = shared_embedder(settings.embedder)
             self.memory = LongTermMemory(
                 MemoryStore(database, index, embedder, locks),
                 policies.memory,
@@ -78,9 +79,7 @@ class Ledgerly:
             else:
                 self.memory.install(policies.runbooks, policies.lessons)
                 if novice:
-                    log.warning(
-                        "%s was not started as a novice, so it keeps its runbooks and lessons", self.home
-                    )
+                    log.warning("%s was not started as a novice, so it keeps its runbooks and lessons", self.home)
 
             self._services = Services(
                 clock=self._now,
@@ -92,7 +91,7 @@ class Ledgerly:
                 reasoner=reasoner,
                 refund_policy=policies.refunds,
                 intents=policies.intents,
-                facts=policies.facts,
+                facts=facts,
                 replies=policies.replies,
                 articles=Articles(files.path("articles"), embedder),
             )
@@ -143,9 +142,7 @@ class Ledgerly:
     def _now(self) -> datetime:
         now = self._clock()
         if not isinstance(now, datetime) or now.tzinfo is None:
-            raise InvalidInputError(
-                f"The clock returned {now!r}. It must return a datetime with a time zone."
-            )
+            raise InvalidInputError(f"The clock returned {now!r}. It must return a datetime with a time zone.")
         return now.astimezone(UTC)
 
     def _on_record(self, customer_id: str) -> dict[str, str]:
@@ -156,11 +153,10 @@ class Ledgerly:
         return {key: value for key, value in facts.items() if value}
 
 
-def _reasoner(settings: Settings, files: PolicyFiles, policies: Policies, home: Path) -> Reasoner:
+def _reasoner(settings: Settings, files: PolicyFiles, policies: Policies, facts: BuiltInExtractor) -> Reasoner:
     if settings.model is None:
-        examples = {str(name): intent.examples for name, intent in policies.intents.items()}
-        classifier = Classifier(examples, shared_embedder(settings.embedder), home / "cache")
-        return BuiltInReasoner(Router(classifier), policies.facts, policies.replies)
+        router = Router(policies.intents, shared_embedder(settings.embedder))
+        return BuiltInReasoner(router, facts, policies.replies)
 
     # Imported only when wanted: the OpenAI client takes seconds to load.
     from ledgerly.reasoning.chat import Chat
@@ -169,4 +165,4 @@ def _reasoner(settings: Settings, files: PolicyFiles, policies: Policies, home: 
 
     chat = Chat(settings.model, settings.model_timeout, settings.model_retries)
     prompts = Prompts(files, policies.memory.working.tool_tokens)
-    return LlmReasoner(chat, prompts, policies.intents, policies.facts, policies.replies)
+    return LlmReasoner(chat, prompts, policies.intents, facts, policies.replies)

@@ -20,8 +20,6 @@ def write_samples(folder: Path, now: datetime) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     for name in NAMES:
         if not (folder / name).exists():
-            template = Template(
-                (shipped("data") / f"{name}.jinja").read_text("utf-8"), keep_trailing_newline=True
-            )
+            template = Template((shipped("data") / f"{name}.jinja").read_text("utf-8"), keep_trailing_newline=True)
             (folder / name).write_text(template.render(at=at, day=lambda days: at(days)[:10]), "utf-8")
     return [folder / name for name in NAMES]

@@ -58,11 +58,7 @@ def explain(invalid: ValidationError, most: int = 5) -> str:
     causes = []
     for fault in invalid.errors()[:most]:
         field = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"])
-        cause = (
-            fault["msg"]
-            .removeprefix("Value error, ")
-            .replace("Extra inputs are not permitted", "unknown field")
-        )
+        cause = fault["msg"].removeprefix("Value error, ").replace("Extra inputs are not permitted", "unknown field")
         if fault["type"] != "extra_forbidden" and isinstance(fault["input"], str | int | float):
             cause += f" (got {str(fault['input'])[:60]!r})"
         causes.append(f"{field.lstrip('.')}: {cause}" if field else cause)

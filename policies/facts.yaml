@@ -1,13 +1,22 @@
-# How the built-in extractor reads facts out of English sentences. An LLM does not use this file.
+# How the built-in extractor finds the value of a fact. Which kind of fact a sentence states is learned from
+# statements.yaml. An LLM uses neither file, unless it fails.
 #
-# Every entry is a list of regular expressions, any of which may match, as whole words and in any case.
-# %name% stands for the entry of that name under `words`. A rule has:
-#   find or choices   where the value is: the group (?P<value>…) or the whole match; or a spelling of a choice
-#   needs             groups of cues, each of which the sentence must hold
-#   message_needs     a cue anywhere in the message
-#   unless            cues that rule the sentence out
+# Every list holds regular expressions, any of which may match, as whole words and in any case.
+# %name% stands for the entry of that name under `words`. A slot of the profile has:
+#   find or choices         its value: the group (?P<value>…) or the whole match; or a spelling of a choice
+#   else_find               looser patterns, tried only when the classifier is sure
+#   cues                    wording that states this kind of fact outright
 #   not_after, not_before   words that rule a value out when they stand directly beside it
-#   value_needs       something that the value itself must hold
+#   value_needs             what the value itself must hold
+#   message_needs           what must stand somewhere in the message
+#   reads_message           the rest of the message may say what the value is
+
+# How likely the classifier must find a fact: with nothing else to go on, beside a value, and beside a cue too.
+sure: 0.65
+with_value: 0.35
+with_cue: 0.1
+# An open fact in no known shape has no value to confirm it, so it needs more.
+sure_of_open: 0.85
 
 words:
   month:
@@ -18,7 +27,7 @@ words:
     - has|have|will|be|not|no|now|for|to|from|in|on|of|as|at|by|with|since|can|could|should|please|pls|there|here|all
     - hi|hello|hey|dear|thanks|fyi|btw|note|actually|today|maybe|probably|still|currently|just|longer|new|one|stop
     - (?:no|some|every|any)(?:body|one|thing)|\w+day|january|february|march|july|august|(?:septem|octo|novem|decem)ber
-    - finance|accounts?|team|department|company|system|person|support|stripe|paypal|invoices?|payments?|owner|contact
+    - sirs?|madam|finance|accounts?|team|department|company|system|person|support|stripe|paypal|invoices?|payments?|owner|contact
     - change|update|set|make|put|add|need|want|like|able|help|wrong|correct|different|same|away|out|when|how|why|does|do
     - \w+'(?:m|ve|re|ll|t|d)|(?:it|he|she|that|who)'s|\w{3,}ing|(?-i:\p{Ll}{3,}ed)|going|previously|unfortunately
   name_word: ['(?!%not_a_name%(?![\w-]))(?-i:\p{Lu})[\p{L}-]*(?:''(?!s\b)\p{L}+)?(?<=\p{L}{2})']
@@ -40,10 +49,12 @@ words:
   duty: ['%does%(?: [\w'']+){0,3}? %money%']
   filler:
     - (?:,? (?:is(?:n't)?|has|will|be(?:en)?|now|currently|also|still|not|no longer|does(?:n't)?|just|probably|maybe|might|the|our|new|one|person|who(?:'s)?|(?:from|in) \w+))*
+  becomes: ['(?: (?:is(?:n''t)?|has|will|should|be(?:en)?|now|not|no longer|probably|changed))*']
+  not_a_tax_id: ['INV|PO|VAT|GST|EIN|ABN|TIN|NI[PF]|ID|\d{4}-\d\d-\d\d\b']
   bills: ['bill?(?:s|ing)?|invoic\w+|rec[ei]{2}pts?|statements?|pdfs?|accounts payable|accounting|payables']
   place_word:
     - (?!(?:VAT|Tax|GST|ABN|EIN|Our|The|Invoice|Order|Ticket|Please)\b)(?-i:[\p{Lu}\d#])(?:[\w'/#.-]*\w)?
-    - (?-i:d[aeiou]s?|de la|del|la|le|am|an der|rue|avenue|via)
+    - (?-i:d[aeiou]s?|de la|del|la|le|am|an der|rue|avenue|via|ul)
   consent:
     - ask\w*|check\w* (?:in )?with|confirm\w*|consult\w*|approv\w+|permission|consent|sign.?off|ok(?:ay)?|agree\w*
     - go.?ahead|green light|say.so|authori[sz]\w+|clear \w+ with|run [\w ]{1,30} (?:past|by) (?:me|us)
@@ -64,156 +75,140 @@ words:
 
 # A sentence about somebody else gives no fact.
 third_party:
-  - (?:our|my|an?|another|his|her) (?:\w+ )?(?:client|customer|supplier|vendor|landlord|competitor|neighbou?r|employer)s?(?! invoices)
+  - (?:our|my|an?|another|his|her) (?:\w+ )?(?:client|customer|supplier|vendor|landlord|competitor|neighbou?r|employer)s?(?! invoices| identification)
   - (?:our|my|a) (?:\w+ )?(?:friend|brother|sister|cousin|wife|husband|kid|son|daughter|mom|dad|family|cat|dog)s?(?! company)
-  - their|your (?:own |company's )?(?:vat|tax|address|office|team|website|status|agent|colleague)
+  - their|your (?:own |company's |billing |support )?(?:vat|tax|address|office|website|status|team(?! (?:should|to|can)))
+  - (?:old|last|previous|former) (?:job|company|employer)|i (?:read|heard) that|sample|example(?<!\.example)|help article
 
 # A value is being given up if a negation or one of these comes before it in its clause,
-given_up_before: ['old|previous(?:ly)?|former(?:ly)?|used to|gave up|instead of|rather than|remove|hate|avoid|enough']
+given_up_before: ['old|previous(?:ly)?|former(?:ly)?|used to|gave up|instead of|rather than|remove|hate|avoid|enough|off the|than(?: \w+){0,3}']
 # or one of these follows it.
 given_up_after:
-  - no longer|not any ?more|no use|left|shut down|closed|invalid|obsolete|retired|wrong|is(?:n't| not)
+  - no longer|not any ?more|no use|left|was cancell?ed|moved to|retiring|leaving|shut down|closed|invalid|obsolete|retired|wrong|is(?:n't| not)
   - do(?:es)?(?:n't| not) (?:work|handle|suit)|never (?:reach|work|get)\w*|(?:is|are) (?:useless|a pain|bad)
 
 profile:
   billing_owner:
-    - find:
-        - "%name%(?:'s)?(?: \\([^)]{1,40}\\))?%filler% (?:%role%|%duty%)"
-        - '%name% (?:down )?(?:as|to be|becomes|(?:has |is )?(?:tak\w+|took) over as)%filler% (?:%role%|\w+ %duty%)'
-        - '%name% (?:has )?replace[sd] \w+(?: \w+)? as%filler% %role%'
-        - '%role%(?: here| for us| on file)?%filler%(?: should be| changed)?(?: from \w+(?: \w+)?)?(?::| to| -)? %name%'
-        - "(?:%duty%|%role%)[^.]{0,40}? (?:it's|that's|is(?: since \\w+| now)?) (?P<value>%proper_name%)"
-        - '%money%(?: \w+){0,4} (?:go(?:es|ing)? (?:through|to)|belongs? to|(?:sits?|now|lies) with) (?P<value>%proper_name%)'
-        - '%money%(?: \w+){0,4} (?:(?:handled|managed|owned|run|looked after) by|(?:handed|passed) (?:over )?to) %name%'
-        - '(?:hand|pass|transfer)\w* (?:over )?(?:the |our )?%money%(?: \w+){0,2} to %name%'
-        - "(?:name is|i'm|i am|this is|hired|meet) (?P<value>%proper_name%)[^.]{0,30}? (?:%duty%|%role%)"
-        - '(?P<value>%proper_name%)(?= (?:has left|left (?:the|us|our)|no longer works|is no longer with))'
-    - find: ['(?P<value>%proper_name%)%filler% (?:(?:took|tak\w+) over|replace[sd] (?:him|her|them))(?! (?:our|the) )']
-      message_needs: ['%money%']
+    find:
+      - "%name%(?:'s)?(?: \\([^)]{1,40}\\))?%filler% (?:%role%|%duty%)"
+      - '%name% (?:down )?(?:as|to be|becomes|(?:has |is )?(?:tak\w+|took) over as)%filler% (?:%role%|\w+ %duty%)'
+      - '%name% (?:has )?(?:replace|succeed)\w* \w+(?: \w+)? as%filler% %role%'
+      - '%role%(?: here| for us| on file)?%becomes%(?: from \w+(?: \w+)? to|:| to| -| =)? %name%(?! to )'
+      - '%money%(?: \w+){0,4} (?:(?:handled|managed|owned|run|looked after) by|(?:handed|passed|over) to) %name%'
+      - "(?:name is|i'm|i am|this is|hired|meet) (?P<value>%proper_name%)[^.]{0,30}? (?:%duty%|%role%)"
+      - '(?P<value>%proper_name%)(?= (?:has left|left (?:the|us|our)|no longer works|is no longer with))'
+      - '(?P<value>%proper_name%)%filler% (?:(?:took|tak\w+) over|replace[sd] (?:him|her|them))(?! (?:our|the) )'
+    else_find: ['(?<!^\W*|\b(?:dear|in|the|at|since|our) )%proper_name%', '^%proper_name%(?= (?:is|has|will|now|\w+s)\b)']
+    cues: ['%role%|%duty%']
+    reads_message: true
 
   contact_channel:
-    - choices:
-        email: ['e-?mail(?:s|ing|ed)?(?! address)']
-        phone: ['(?:tele)?phon(?:e|ing|ed)(?! number)(?: calls?)?|call(?:s|ing|ed)?|ring(?:ing)?']
-        chat: ['(?:live |in-app )?chat']
-      needs:
-        - - (?:contact\w*|reach\w*|get (?:hold of|in touch|back to)|communicat\w+|follow.?ups?|correspond\w*|msg|message|ping) (?:with )?(?:me|us|by|via|through|over|method|channel|preference|is|should)
-          - prefer\w*|rather|stick (?:to|with)|(?:works?|is|are|suits? \w+) (?:the )?(?:best|better|easie\w+)
-          - best way|only (?:way|thing|channel)|all contact|(?:phone|call|ring|e-?mail) (?:me|us)|give (?:me|us) a (?:call|ring)
-          - (?:e-?mail|phone|call|ring|chat)s? (?:only|instead|please|pls|whenever|next time|%from_now_on%)
-          - (?:stop|quit|don'?t|do not|never|no more|always|only|just|please|pls|use|switch(?:\ \w+)? to)(?:\ use| by| via| the| live)? (?:e-?mail|phon|call|ring|chat)\w*
-      unless:
-        - (?:e-?mail|send) (?:me |us )?(?:the|an?|it|that|this|them|invoices?|receipts?|copies)|\S+@\S+
-        - call (?:it|this|that|(?:me|us) back)|(?:call|ring|phone) (?:me|us) (?:today|now|at|when)
-        - about (?:this|it|that)|asap|right (?:now|away)|urgently|immediately|tried|(?:did|could)n'?t
-        - never (?:arrived|came|got|received)|(?:you|someone|nobody|he|she|they) (?:\w+ )?(?:called|e-?mailed|phoned|rang|said|promised)
-      not_after: ['my|your|an|that|this|last|api|billing|invoice|asked for']
+    choices:
+      email: ['e-?m(?:ai|ia)l(?:s|ing|ed)?(?! address)|(?<=(?:is|via|to|use) my )inbox|in writing']
+      phone: ['(?:tele)?phon(?:e|ing|ed)(?! number)(?: calls?)?|call(?:s|ing|ed)?|ring(?:ing)?']
+      chat: ['(?:live |in-app )?chat|in-app mess\w+']
+    cues:
+      - (?:contact|reach|get hold of) (?:me|us) (?:by|via|on|through|over)|contact (?:method|channel|preference)
+      - (?:stop|quit|don'?t|do not|never|no more|always|only|prefer)(?:\ use| by| via| the| live)? (?:e-?mail|phon|call|ring|chat)\w*
+      - (?:e-?mail|phone|call|chat)s? (?:me |us )?(?:only|instead|%from_now_on%)|(?:phone|e-?mail) us(?=\W*$)|default
+    not_after: ['my|your|that|last|api|billing|invoice|asked for']
+    not_before: ['(?:me|us) (?:back|today|now|at|about (?:this|it|that)|the|an?)|the|it|list|widget|window is|button']
 
   billing_email:
-    - find: ['(?<![.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+']
-      message_needs: ['%bills%(?![\w.+-]*@)']
-      unless: [phishing|resend|a copy]
-      not_after: ['(?:log|sign)\w* ?in (?:as|with|is)|(?:came|mail|message) from|(?:was|were|got) sent to|went to']
+    find: ['(?<![.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+']
+    cues: ['(?:billing|invoice) (?:e-?)?mail|%bills% (?:should |must )?(?:go |be sent )?to|add?ress for %bills%']
+    not_after: ['(?:log|sign)\w* ?in (?:as|with|is)|(?:came|mail|message) from|(?:was|were|got) sent to|went to']
+    reads_message: true
 
   billing_address:
-    - find:
-        - (?<![$€£])(?!%place_word% (?:Our|The)\b)%place_word%(?:\.?(?:,? |,?\n)%place_word%){2,24}
-        - (?<=(?:add?ress(?:\ is| to| is now|:)|bill to:?)\s)(?:p\.?o\.? box |\d)[^.!?]{5,150}\w
-      message_needs: ['add?ress\w*|%bills%|(?:we|office|company)(?:''ve| have| has)? (?:moved|relocated)|registered (?:at|office)']
-      value_needs:
-        - ['\w*\d\w*']
-        - - st|street|rd|road|ave|avenue|lane|ln|drive|dr|way|court|ct|place|square|blvd|boulevard|suite|floor|box|quay
-          - terrace|close|park|row|rua|rue|via|calle|avenida|plaza|ul|(?<=, )\d[\d -]{3,6} (?!%month%)\p{L}{3,}
-          - \w+(?:stra(?:ß|ss)e|str|weg|platz|gasse|allee|gracht|straat|laan|gatan|vägen|gade|vej|katu|veien)
+    find:
+      - (?<![$€£])(?!%place_word% (?:Our|The)\b)%place_word%(?:\.?(?:,? |,?\n)%place_word%){2,24}
+      - (?<=(?:\bis|\bto|\bnow|\bat|:| -)\s)(?-i:(?:p\.?o\.? box |(?:unit|flat|suite) )?\d[^.!?A-Z]{5,100}\d\w{0,2})
+    cues: ['(?:billing|postal|invoice|new) add?ress|bill to']
+    value_needs:
+      - ['\w*\d\w*']
+      - - st|street|rd|road|ave|avenue|lane|ln|drive|dr|way|court|ct|place|square|plaza|blvd|boulevard|terrace|cres(?:cent)?|close|row
+        - suite|floor|unit|plot|box|quay|park|rua|rue|via|calle|avenida|ul|(?<=, )\d[\d -]{3,6} (?!%month%)\p{L}{3,}
+        - \w+(?:stra(?:ß|ss)e|str|weg|platz|gasse|allee|gracht|straat|laan|gatan|vägen|gade|vej|katu|veien)
+        - (?<=, .*)\d{4,6}$
+    reads_message: true
 
   tax_id:
-    - find:
-        - (?<![$€£#.-])(?!INV|PO|VAT|GST|EIN|ABN|TIN|NI[PF]|ID|\d{4}-\d\d-\d\d\b)(?:[a-z]{2,4}-?|(?-i:[A-Z]{2,3}) )?\d[\da-z]*(?:[ ./-]\d[\da-z]*)*(?:\ ?(?:MWST|TVA|IVA|MVA|RT\d{4}))?
-      message_needs:
-        - vat|tax|gst(?:in)?|hst|ein|abn|tin|ni[pf]|cif|iva|tva|btw-?n\w+|ust-?id\w*|uid|mwst|cnpj|rfc|siret|uen
-        - employer identification
-      not_after: ['(?:invoice|order|ticket|phone|call|account|card|po)(?: number| no\.?| is| on| at)*']
-      value_needs: [['^(?:\D*\d){7,15}\D*$']]
+    find:
+      - (?<![$€£#.+-])(?!%not_a_tax_id%)(?:[a-z]{1,4}-?|(?-i:[A-Z]{2,3}) )?\d[\da-z]*(?:[ ./-]\d[\da-z]*)*(?:\ ?(?:MWST|TVA|IVA|MVA|RT\d{4}))?(?![.-]\w)
+    cues: ['vat|gst|tax ?(?:id\w*|no|nr|number|reg\w*|code)|gstin|ein|abn|nip|nif|cif|iva|tva|ust-?id\w*|cnpj|uen']
+    not_after: ['(?:invoice|order|ticket|phone|call|account|card|po)(?: number| no\.?| is| on| at)*']
+    value_needs: [['^(?:\D*\d){7,15}\D*$']]
+    message_needs: ['vat|tax\w*|[gh]st\w*|ein|abn|tin|ni[pf]|cif|iva|tva|btw|ust|uid|mwst|cnpj|rfc|uen|fiscal|identif\w+']
+    reads_message: true
 
   language:
-    - choices:
-        Arabic: [arabic|العربية]
-        Chinese: [chinese|mandarin|中文]
-        Czech: [czech|čeština]
-        Danish: [danish|dansk]
-        Dutch: [dutch|nederlands]
-        English: ['(?<!plain |simple |my )english']
-        Finnish: ['finnish|suom(?:i|eksi)']
-        French: ['french|fran[cç]ais']
-        German: [german|deutsch]
-        Greek: [greek]
-        Hebrew: [hebrew]
-        Hindi: [hindi]
-        Hungarian: [hungarian|magyar]
-        Indonesian: [indonesian]
-        Italian: [italian|italiano]
-        Japanese: [japanese|日本語]
-        Korean: [korean|한국어]
-        Norwegian: [norwegian|norsk]
-        Polish: ['polish|polsk[iu]']
-        Portuguese: ['portuguese|portugu[eê]s']
-        Romanian: [romanian]
-        Russian: [russian]
-        Spanish: ['spanish|espa[nñ]ol']
-        Swedish: [swedish|svenska]
-        Thai: [thai]
-        Turkish: [turkish|türkçe]
-        Ukrainian: [ukrainian]
-        Vietnamese: [vietnamese]
-      needs:
-        - - repl(?:y|ies)|respon\w+|answer\w*|writ(?:e|ing)|communicat\w+|correspond\w+|language|prefer\w*|messages?
-          - speak|switch|use|want|stick|easier|we'd like|only|please|pls|%from_now_on%
-          - répond\w+|antworten|schreiben|escrib\w+
-      not_before:
-        - vat|tax|bank|law|office|entity|company|team|card|branch|subsidiary|address|customers?|clients?|market
-        - number|account|keyboard|time|food|class|lessons?
+    choices:
+      Arabic: [arabic|العربية]
+      Chinese: [chinese|mandarin|中文]
+      Czech: [czech|čeština]
+      Danish: [danish|dansk]
+      Dutch: [dutch|nederlands]
+      English: ['(?<!plain |simple |my )english']
+      Finnish: ['finnish|suom(?:i|eksi)']
+      French: ['french|fran[cç]ais']
+      German: [german|deutsch]
+      Greek: [greek]
+      Hebrew: [hebrew]
+      Hindi: [hindi]
+      Hungarian: [hungarian|magyar]
+      Indonesian: [indonesian]
+      Italian: [italian|italiano]
+      Japanese: [japanese|日本語]
+      Korean: [korean|한국어]
+      Norwegian: [norwegian|norsk]
+      Polish: ['polish|polsk[iu]']
+      Portuguese: ['portuguese|portugu[eê]s']
+      Romanian: [romanian]
+      Russian: [russian]
+      Spanish: ['spanish|espa[nñ]ol']
+      Swedish: [swedish|svenska]
+      Thai: [thai]
+      Turkish: [turkish|türkçe]
+      Ukrainian: [ukrainian]
+      Vietnamese: [vietnamese]
+    cues:
+      - (?:repl|respon|answer|writ|communicat|correspond)\w*(?:\ \w+){0,3} in \w+|language(?:\ preference)?(?::| is)
+      - répond\w+|antworten|schreiben|escrib\w+|por favor|bitte
+    not_before:
+      - vat|tax|bank|law|office|entity|company|team|card|branch|subsidiary|address|customers?|clients?|market
+      - number|account|keyboard|time|food|class|lessons?
 
   time_zone:
-    - find:
-        - (?:Africa|America|Asia|Atlantic|Australia|Europe|Pacific)/\w+(?:/\w+)?|(?:utc|gmt)(?:\ ?[+−-] ?\d{1,2}(?::?\d\d)?)?
-        - (?!west)[cew]es?t(?<!wet)|[ecmp][sd]t|a[ecw][sd]t|nz[sd]t|[bijk]st|sast|sgt|hkt|msk|brt|(?-i:[ECMPW]T|WET|[EWC]AT)
-        - (?-i:(?:Pacific|Eastern|Mountain|Central)(?:\ European)?(?! (?!Time|Standard)[A-Z][a-z]))
-        - (?:pacific|eastern|mountain|central|(?<=on )(?-i:[A-Z]\w+(?:\ [A-Z]\w+)?))(?= time\b)
-      needs:
-        - - time ?zones?|tz|i'm|we're|local time|hours|our time|times in
-          - (?:we|i|team|everyone|office|ours)(?:'s)?(?:\ \w+){0,3} (?:on|in|is|are|keep|use|follow)
-      not_after: ['\S*\d(?: ?[ap]m)?|noon|midnight|shows?|says?']
+    find:
+      - (?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific)/\w+(?:/\w+)?|(?:utc|gmt)(?:\ ?[+−-] ?\d{1,2}(?::?\d\d)?)?
+      - '[ce]es?t|[ecmp][sd]t|a[ecw][sd]t|nz[sd]t|[bhijk]st|sast|sgt|hkt|msk|brt|(?-i:[ECMP]T|WES?T|[EWC]AT|WIB|[A-Z]{1,2}[SD]T)'
+      - (?-i:(?:Pacific|Eastern|Mountain|Central|Atlantic)(?:\ European)?(?! (?!Time|Standard)[A-Z][a-z]))
+      - (?:pacific|eastern|mountain|central|(?<=(?:on|in) )(?-i:[A-Z]\w+(?:\ [A-Z]\w+)?))(?= time\b)
+    cues: ['(?:our|my) time ?zone|tz|(?:we|i)\S* (?:are |am )?on \w+ time']
+    not_after: ['\S*\d(?: ?[ap]m)?|noon|midnight|shows?|says?|chose|picked']
 
   reply_style:
-    - choices:
-        short:
-          - (?<!story )short(?:er)?(?! (?:by|of|on|notice))|brief(?:er|ly)?|brevity|concise|succinct|terse|to the point
-          - (?:one or two|a couple of|a few|two) (?:sentences|lines)
-        bullets: ['bullet(?:s|ed|.points?)?|(?:as|in) (?:a )?(?:numbered )?lists?|point form']
-        detailed:
-          - (?:more|full|lots of|much|in|all the) details?|detailed|thorough(?:ly)?|comprehensive|in.depth
-          - full explanations?|step.by.step|longer (?:answers|replies)
-        formal: ['formal(?:ly)?(?! (?:complaint|notice|request|quote))|professional(?! plan)']
-        plain:
-          - (?:plain|simple|everyday) (?:english|language|words|terms)|non-?technical|layman'?s
-          - (?:no|without|skip the|avoid|drop the) (?:\w+ )?jargon
-      needs:
-        - - repl(?:y|ies)|answers?|respon\w+|messages|explanations?|explain things|tone|keep (?:it|them|things)
-          - write|address (?:me|us)|jargon|bullets?|%from_now_on%
-        - - please|pls|kindly|keep|prefer\w*|rather|want|like|need|only|just|be|use|stick|make|give|(?:can|could) you
-          - no more|stop|%from_now_on%
-      unless: ['thanks? (?:you )?for|(?:was|were|too) \w+|report|invoice|breakdown|receipt']
+    choices:
+      short:
+        - (?<!story )short(?:er)?(?! (?:by|of|on|notice))|brief(?:er|ly)?|brevity|concise|succinct|terse|to the point|tl;?dr
+        - (?:one or two|a couple of|a few|two) (?:sentences|lines)
+      bullets: ['bullet(?:s|ed|.points?)?|(?:as|in) (?:a )?(?:numbered )?lists?|point form']
+      detailed:
+        - (?:more|full|lots of|plenty of|much|in|all the) details?|detailed|thorough(?:ly)?|comprehensive|in.depth
+        - full explanations?|step.by.step|long(?:er)? (?:answers|replies|version)
+      formal: ['formal(?:ly)?(?! (?:complaint|notice|request|quote))|professional(?! plan)']
+      plain:
+        - (?:plain|simple|everyday) (?:english|language|words|terms)|non-?technical|layman'?s
+        - (?:no|without|skip the|avoid|drop the|free of) (?:\w+ )?(?:jargon|lingo|technical terms)
+    cues: ['(?:your|all|the) (?:replies|answers)|keep (?:it|them|things|replies|answers)|tone|bullet points|%from_now_on%']
 
   ask_first:
-    - choices:
-        "no": ["^.*(?:(?:no|don'?t|do not|no longer) (?:need|have) to (?:ask|check|confirm)|stop asking).*"]
-        "yes":
-          - ^.*\b%consent%\b[^.]{0,40}(?:before|first|ahead of|in advance|prior to|each time|%from_now_on%).*
-          - ^.*\b(?:before|never|nothing|no|don'?t|do not|requires?|needs?)\b[^.]{0,70}\b%consent%\b.*
-      needs: [['chang\w+|modif\w+|adjust\w+|alter\w+|edit\w*|touch\w*|updat\w+|apply\w*|(?:any|no)thing|%from_now_on%']]
-      unless:
-        - (?:i|we)(?:\ will|'ll|'d| should| must| (?:need|have|want|wanted) to)? (?:have )?(?:ask|check|confirm)\w*|let me
-        - (?:you|somebody|someone) (?:\w+ )?(?:changed|moved|updated)|did(?:n't| not)|never (?:asked|agreed|approved)
+    choices:
+      "no": ["(?:(?:no|don'?t|do not|no longer) (?:need|have) to (?:ask|check|confirm)|stop asking)(?: with)?(?: me| us)? (?:before|first)"]
+    cues:
+      - '%consent%\b[^.]{0,40}(?:before|ahead of|prior to) (?:\w+ ){0,3}(?:chang|modif|adjust|alter|edit|touch|updat)\w*'
+      - (?:never|don'?t|do not|no) (?:\w+ ){0,2}(?:chang|touch|alter|modif|edit)\w*[^.]{0,40}without (?:\w+ ){0,2}%consent%
 
 # Any other clause is an open fact if it starts like one of these,
 open_facts:
@@ -227,10 +222,14 @@ open_facts:
 # unless it tells of a passing matter, or of something that the billing records know better.
 passing:
   - charged|charges?|billed|refund\w*|twice|double|duplicate|money|card|plan|(?:latest|last) (?:invoice|bill|payment)
-  - errors?|problems?|issues?|questions?|wrong|broken|down|missing|stuck|blank|slow|expired|incorrect|higher|different
+  - add?ress|errors?|problems?|issues?|questions?|wrong|broken|down|missing|stuck|blank|slow|expired|incorrect|higher|different
   - fail\w*|declin\w+|bounced|overdue|late|unpaid|(?:un)?happy|angry|upset|furious|confused|away|sick|holiday|vacation
-  - again|today|yesterday|tomorrow|right now|at the moment|this|these|still|too|you|your
+  - (?:is|are|been) (?:so|really|super|very|such|awesome|great|nice|amazing)|next (?:week|month)
+  - that\W*$|again|today|yesterday|tomorrow|right now|at the moment|this|these|still|too|you|your
   - (?:is|are|\w+'re) (?:not |now |currently )?(?!billing|accounting|marketing)\w+ing
+
+# A sentence in any other shape is an open fact if the classifier is sure, and it is about the customer.
+about_us: ['we|our|ours|us|here|company|staff|team|headcount|office|(?:every|each|all) \w+']
 
 # With words such as "this week", one of these makes a temporary fact.
 arrangements:

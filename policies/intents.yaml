@@ -1,9 +1,22 @@
-# Model-written examples that train the built-in router.
-# The descriptions go in the LLM's routing prompt.
+# What a customer can want. The descriptions go into the LLM's routing prompt. The model-written examples
+# train the built-in router, and the cues (regular expressions, whole words, any case) are extra evidence for it.
+# It takes a sentence for a second request in a message only if the sentence holds a cue of that intent.
 
 duplicate_charge:
   description: The customer believes they were charged more than once for the same thing.
+  cues:
+    - twice|double\w*|duplicat\w+|dupe|repeat\w*|identical|triple\w*|2x|x2|more than (?:once|one)
+    - (?:two|three|\d|multiple|several|many|few|couple of) (?:\S+ ){0,3}(?:times|charges|payments|debits|transactions|invoices|bills|receipts)
+    - (?:second|another|extra|same) (?:\S+ )?(?:time|charge|payment|debit|transaction|amount|invoice)s?|(?:charged|billed|paid)\b.*\bagain
   examples:
+    - We got billed twice.
+    - I see two charges for one invoice.
+    - Still seeing two charges
+    - The invoice was paid twice.
+    - You charged my card again for something I had paid.
+    - There is a second charge for the same month, please refund it.
+    - Why do we keep getting double charged?
+    - Two payments went out instead of one.
     - You billed us twice for March. Please send one of the payments back.
     - double charged!!
     - There are two identical $49 lines from you on my Visa statement, both dated the 3rd.
@@ -77,7 +90,18 @@ duplicate_charge:
 
 refund_request:
   description: The customer wants money back for something other than a duplicate charge.
+  cues:
+    - refund\w*|reimburs\w+|money back|(?:pay|give|get|want|send)\b.*\bback|revers\w+|return\w*|credit
   examples:
+    - I want a refund.
+    - Refund please.
+    - Can I have my money back?
+    - We did not want the annual renewal. Please refund it.
+    - Please refund last month's charge.
+    - Our yearly plan renewed and we no longer need it, can we get the money back?
+    - Please refund charge ch_123.
+    - I would like to return what I bought and be paid back.
+    - Cancel that purchase and refund me.
     - I'd like a refund for this month, please.
     - The annual plan renewed yesterday and I didn't want it to. Can I have the money back?
     - We never used the product after signing up, so please refund us.
@@ -126,7 +150,15 @@ refund_request:
 
 refund_status:
   description: The customer asks about a refund that was already requested or promised.
+  cues:
+    - (?:refund|money|credit)\w*\b.*\b(?:yet|still|arriv\w+|show\w*|missing|status|appear\w*)
+    - (?:where|when|status|waiting|still|not|\w+n't)\b.*\b(?:my|our|the) (?:refund|money)\w*
   examples:
+    - Where is my refund?
+    - Has our refund been sent?
+    - What is the status of the refund?
+    - The refund has not arrived.
+    - Did the refund go through?
     - Where is the refund you promised me last week?
     - I was told 5 to 10 days and it's been 15. No money yet.
     - refund still not on my card
@@ -165,7 +197,14 @@ refund_status:
 
 unexpected_charge:
   description: The customer sees a charge they do not recognise or an amount higher than expected.
+  cues:
+    - recogni[sz]e|unexpected|extra|unknown|strange|higher|more than|overcharg\w+|fee|(?:what|why)\b.*\b(?:charge|bill|debit)\w*
   examples:
+    - What is this charge?
+    - Why were we charged $40?
+    - I do not recognise this charge.
+    - Our bill is higher than usual.
+    - There is an extra fee on my statement.
     - What is this $37 charge from you?
     - My bill is higher than usual this month and I don't know why.
     - I don't recognise a payment to your company on my statement.
@@ -209,7 +248,15 @@ unexpected_charge:
 
 failed_payment:
   description: A payment was declined or failed, or the account is past due.
+  cues:
+    - fail\w*|declin\w+|reject\w+|bounc\w+|refused|denied|unsuccessful|past due|overdue|unpaid|(?:go|going|went) through|expired
   examples:
+    - Our payment failed.
+    - My card was declined.
+    - Why did the payment fail?
+    - The charge did not go through.
+    - We got a notice that the payment was unsuccessful.
+    - The card keeps being rejected.
     - My card was declined when I tried to renew.
     - Got an email saying our payment failed, what happened?
     - payment wont go through
@@ -243,7 +290,14 @@ failed_payment:
 
 invoice_question:
   description: The customer asks about their own invoices or receipts.
+  cues:
+    - invoices?|receipts?|bills?|statements?
   examples:
+    - Please send me our latest invoice.
+    - How much was the last invoice?
+    - Is invoice in_123 paid?
+    - I have a question about an invoice.
+    - Which period does the March bill cover?
     - Can you send me a copy of my latest invoice?
     - How much was our March invoice?
     - Is INV-1093 paid?
@@ -277,7 +331,13 @@ invoice_question:
 
 plan_change:
   description: The customer wants to upgrade, downgrade or switch their plan.
+  cues:
+    - upgrad\w+|downgrad\w+|switch\w*|plans?|tier|annual\w*|monthly|yearly|(?:move|put|bump|drop) (?:me|us)
   examples:
+    - I want to change our plan.
+    - Upgrade us to business.
+    - Please downgrade us.
+    - Switch us to annual billing.
     - Please upgrade us to Pro.
     - I want to go down to Starter.
     - Switch me to annual billing
@@ -316,7 +376,14 @@ plan_change:
 
 cancellation:
   description: The customer wants to cancel the subscription or close the account.
+  cues:
+    - cancel\w*|terminat\w+|unsubscrib\w+|leav(?:e|ing)|quit|(?:close|closing|end|stop|shut|delete|discontinue)\b.*\b(?:account|subscription|plan|service|membership|contract)|(?:not|n't) (?:to )?renew
   examples:
+    - Cancel our subscription.
+    - We want to cancel.
+    - Please close my account.
+    - I would like to end my membership.
+    - Delete my account, I am not using it.
     - Please cancel my subscription.
     - I want to close our account.
     - cancel
@@ -351,6 +418,12 @@ cancellation:
 account_update:
   description: The customer tells us a detail, a standing preference or a correction to keep on file.
   examples:
+    - I need to change our billing address.
+    - Please update our billing email.
+    - We have a new VAT number.
+    - Sam is the billing owner.
+    - Contact us by phone.
+    - That was wrong, forget it.
     - Priya Nair is our new billing owner.
     - Tom has left the company, so talk to Elena about payments from now on.
     - I'm taking over the account from Marcus.
@@ -414,7 +487,19 @@ account_update:
 
 memory_question:
   description: The customer asks what we have on file about them or what happened in an earlier ticket.
+  cues:
+    - remember|remind|recall|on (?:file|record)|know about|did (?:we|i|you) (?:say|tell|mention|ask|agree)|who(?:'s| is| was) (?:our|my|the)
   examples:
+    - What do you know about us?
+    - Who is our billing owner?
+    - What do you remember about me?
+    - Which address do you have for us?
+    - Who was the billing contact in March?
+    - How do we prefer to be contacted?
+    - What is our VAT number?
+    - What happened with our last ticket?
+    - Did we ever mention our office move?
+    - Which plan are we on?
     - What do you know about me?
     - Who do you have down as our billing owner?
     - Remind me how that issue in March ended.
@@ -458,7 +543,12 @@ memory_question:
 
 forget_request:
   description: The customer asks us to erase or forget their personal data.
+  cues:
+    - gdpr|ccpa|forgotten|eras\w+|(?:forget|delet|remov|wip|purg|scrub)\w*\b.*\b(?:data|information|info|details|records?|history|everything|me|us)
   examples:
+    - Please forget everything about us.
+    - Erase my personal data.
+    - Forget me.
     - Please delete all the personal data you hold on me.
     - Forget everything you know about me.
     - I'm exercising my right to erasure under GDPR.
@@ -487,7 +577,11 @@ forget_request:
 
 human_request:
   description: The customer wants a person, a manager or an escalation.
+  cues:
+    - human|person|someone|somebody|agent|manager|supervisor|representative|operator|escalat\w+|bot|robot|staff
   examples:
+    - Let me talk to a person.
+    - I need a human.
     - Let me talk to a real person.
     - human please
     - I want your manager.
@@ -555,6 +649,8 @@ small_talk:
 
 ticket_status:
   description: A nudge on the current ticket with no new content.
+  cues:
+    - updates?|news|waiting|progress|status|follow\w* up|heard
   examples:
     - any update?
     - still waiting
@@ -580,6 +676,11 @@ ticket_status:
 faq:
   description: A general how-it-works question that a help article answers without an account look-up.
   examples:
+    - What is your refund policy?
+    - Where can I download invoices?
+    - How long do refunds take?
+    - Do you charge VAT?
+    - When are you open?
     - What's your refund policy?
     - How many days after buying do customers have to ask for a refund?
     - Are annual plans refundable in general?
@@ -639,6 +740,9 @@ faq:
 technical_issue:
   description: A product problem or request that billing support cannot handle.
   examples:
+    - We cannot log in.
+    - The app is down.
+    - The API returns errors.
     - I can't log in.
     - The password reset email never arrives.
     - SSO with Okta is stuck in a redirect loop.

@@ -26,13 +26,13 @@ writing:
   related_most: 3
 
 recall:
-  # Relevance is the sum of these parts, each between 0 and its weight. 0 switches one off.
+  # Relevance is the sum of these parts, each scaled by its weight. 0 switches one off.
   parts:
     vector: 1.0
-    keywords: 1.0
+    keywords: 1.2
     identifier: 2.0
     neighbours: 1.0
-    ticket: 0.5
+    ticket: 0.4
     speaker: 0.8
     date: 1.5
     substance: 0.6
@@ -43,6 +43,8 @@ recall:
   answer_credit: 0.2
   # What a keyword is worth to a turn when it stands in a nearby one.
   word_credit: {-2: 0.5, -1: 0.7, 1: 0.5, 2: 0.4}
+  # Keywords get their full weight only once the best match holds this share of the query.
+  full_coverage: 0.8
   # A memory with this many keywords gets all of the substance part.
   full_substance: 40
   # How far each of the other signals can move a score, up or down. They break ties.
@@ -53,6 +55,8 @@ recall:
   min_similarity: 0.3
   min_similarity_shared: 0.4
   min_coverage: 0.5
+  # A memory that falls short of that still comes along if it has this share of the best one's evidence.
+  rival_share: 0.5
   duplicate_similarity: 0.92
   token_budget: 2000
   # The default embedder finds all text in other scripts alike, so there only keywords count.

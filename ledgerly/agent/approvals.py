@@ -62,9 +62,7 @@ class Approvals:
 
     def unfinished(self, customer_id: str) -> list[Approval]:
         """Decided, but cut off before the decision was carried out."""
-        decided = self._find(
-            approvals.c.customer_id == customer_id, approvals.c.status.in_(["approved", "rejected"])
-        )
+        decided = self._find(approvals.c.customer_id == customer_id, approvals.c.status.in_(["approved", "rejected"]))
         return [approval for approval in decided if approval.result is None]
 
     def open(self, approval: Approval, now: datetime) -> None:

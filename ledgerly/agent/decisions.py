@@ -41,9 +41,7 @@ class _Answer(BaseModel):
 
 def request(approvals: Sequence[Approval], refused_answer: str | None) -> Json:
     payload: Json = {
-        "action_requests": [
-            {"name": a.action, "args": a.args, "description": _describe(a)} for a in approvals
-        ],
+        "action_requests": [{"name": a.action, "args": a.args, "description": _describe(a)} for a in approvals],
         "review_configs": [
             {
                 "action_name": a.action,
@@ -68,13 +66,8 @@ def read_answer(answer: object, approvals: Sequence[Approval]) -> list[Decision]
     if not any(ids) and len(ids) == len(by_id):
         ids = list(by_id)
     if len(set(ids)) < len(ids) or not set(ids) <= by_id.keys():
-        raise ApprovalError(
-            f"Give one decision for each request, or an approval_id among {', '.join(by_id)}."
-        )
-    return [
-        _decision(choice, by_id[id or ""], parsed.by)
-        for choice, id in zip(parsed.decisions, ids, strict=True)
-    ]
+        raise ApprovalError(f"Give one decision for each request, or an approval_id among {', '.join(by_id)}.")
+    return [_decision(choice, by_id[id or ""], parsed.by) for choice, id in zip(parsed.decisions, ids, strict=True)]
 
 
 def _decision(choice: _Choice, approval: Approval, by: str) -> Decision:
@@ -85,9 +78,7 @@ def _decision(choice: _Choice, approval: Approval, by: str) -> Decision:
 
     edited = choice.edited_action
     if approval.action != "issue_refund":
-        raise ApprovalError(
-            f"{approval.id} is a plan change, which has no amount. Approve or reject it as it is."
-        )
+        raise ApprovalError(f"{approval.id} is a plan change, which has no amount. Approve or reject it as it is.")
     if (
         not edited
         or edited.name != approval.action
@@ -104,24 +95,12 @@ def _decision(choice: _Choice, approval: Approval, by: str) -> Decision:
 
 
 def _describe(approval: Approval) -> str:
-    evidence = approval.evidence
     return "\n".join(
         [
             f"{approval.summary}, under policy {approval.policy_version}.",
             f"Diagnosis: {approval.diagnosis}",
             *(f"Customer: {message}" for message in approval.messages),
-            *(
-                f"Charge {c.id}: {money(c.amount, c.currency)}, {c.status}, {c.created_at:%Y-%m-%d}, invoice {c.invoice_id}"
-                for c in evidence.charges
-            ),
-            *(
-                f"Refund {r.id}: {money(r.amount, r.currency or '')} on {r.charge_id}, {r.status}"
-                for r in evidence.refunds
-            ),
-            *(
-                f"Migration {m.id}: to {m.to_plan}, {m.created_at:%Y-%m-%d}, proration {m.proration_charge_id or 'none'}"
-                for m in evidence.migrations
-            ),
+            *approval.evidence.timeline(),
             *(f"Memory ({memory.kind}): {memory.text}" for memory in approval.memories),
         ]
     )

@@ -55,15 +55,11 @@ class Desk:
                 [interrupt] = self.graph.get_state(_thread(approval.ticket_id)).interrupts
                 return self._run(approval.ticket_id, Command(resume={interrupt.id: answer}))
             # The same decision, given again after a crash, gets the outcome that the crash withheld.
-            same = decision.amount == approval.approved_amount and decision.approved == (
-                approval.status != "rejected"
-            )
+            same = decision.amount == approval.approved_amount and decision.approved == (approval.status != "rejected")
             if same and approval.ticket_id in finished:
                 return finished[approval.ticket_id]
         who = f" by {approval.decided_by}" if approval.decided_by else ""
-        raise ApprovalError(
-            f"{approval.id} was already decided{who}: {approval.result}. Nothing has changed."
-        )
+        raise ApprovalError(f"{approval.id} was already decided{who}: {approval.result}. Nothing has changed.")
 
     def _finish_interrupted(self, customer_id: str) -> dict[str, Outcome]:
         """Run on from the last checkpoint of any turn that a crash cut short."""

@@ -3,55 +3,20 @@
 Amounts and ids are checked in any language. Claims and tone are read in English.
 """
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from ledgerly.agent import wording
+from ledgerly.agent.wording import asserts
 from ledgerly.billing.money import amounts_in, major
-from ledgerly.language.mood import NEGATION
+from ledgerly.billing.records import Charge, Invoice, Plan, Refund
 from ledgerly.language.sentences import clauses, pattern, sentences
 from ledgerly.reasoning.findings import Finding
 from ledgerly.reasoning.protocol import Briefing
 from ledgerly.reasoning.replies import Replies, Tone
 
 _ID = re.compile(r"\b(?:ch|in|re|sub|mig|cus|py|pi|txn)_\w+|\b(?:INV|REF|RF|TXN)[-#]?\d[\w-]*")
-_MONEY_BACK = r"(?:refund\w*|reimburs\w+|credit(?!\s+(?:card|and debit))\w*|repa(?:y|id)\w*|revers\w+|money|funds|amount)"
-_PAID = pattern(
-    r"refunded|reimbursed|credited|repaid|reversed|refunding|(?:paid|sent|put|given|gave|transferred|wired)\b.{0,40}\bback",
-    rf"(?:issu|process|initiat|complet|approv|arrang|releas|return|grant|authori[sz])(?:ed|ing)\b.{{0,50}}(?:{_MONEY_BACK}|[$€£]\d)\S*",
-    r"(?:sent|made|gave|given)\b.{0,30}(?:refund|[$€£]\d)\S*(?! (?:request|for approval))",
-    rf"{_MONEY_BACK}\b.{{0,60}}\b(?:issued|processed|initiated|completed?|approved|sent|done|paid|succe\w+|confirmed|returned|en route|on (?:its|the|their) way|(?:went|gone) through|(?:is|are) back)",
-    rf"(?:will|'ll|shall|should|going to)\b.{{0,12}}\b(?:refund|reimburse|credit|repay|reverse|(?:get|receive|see|have|issue|process|send|return)\b.{{0,30}}(?:{_MONEY_BACK}|[$€£]\d\S*))",
-    rf"(?:{_MONEY_BACK}|[$€£]\d\S*)\b.{{0,40}}(?:(?:will|should) (?:appear|arrive|reach|show|land|be (?:back|in|with))|(?:been|was|were) returned|is (?:now )?back)",
-    rf"expect\b.{{0,30}}(?:{_MONEY_BACK}|[$€£]\d\S*)",
-)
-_CONDITION = pattern(
-    r"(?:if|once|when|after|until|unless|whether)\b.{0,40}\b(?:approv\w*|decid\w+|review\w*|agree\w*|confirm\w*)",
-    r"(?:subject to|pending|for|awaiting) (?:\S+ )?(?:approval|review)",
-)
-_SET_PHRASES = pattern(
-    r"no (?:worries|problem|need to worry)|(?:do not|don't|not to) worry|not only|without (?:delay|any)"
-)
-_PLAN_CHANGED = pattern(
-    r"you(?:'re| are) now on|(?:i|we)(?:'ve| have)? (?:now )?(?:upgraded|downgraded|switched|moved|changed) you\w*",
-    r"(?:you|plan|account|subscription) (?:has|have|is|was|were)(?: now| been| successfully)+ (?:upgraded|downgraded|switched|moved|changed)",
-)
-_DONE_FOR_THEM = pattern(
-    r"(?:i|we)(?:'ve| have)? (?:now )?(?:cancell?ed|closed|erased|deleted) your",
-    r"(?:subscription|account|plan|data) (?:has|have|is|was)(?: now| been| successfully)+ (?:cancell?ed|closed|erased|deleted)",
-)
-_SENT_FOR_APPROVAL = pattern(
-    r"(?:asked|sent|submitted|waiting|awaiting|pending|requested)\b.{0,40}\bapproval"
-)
-_HISTORY = pattern(
-    r"last time|(?:previous|earlier|last|prior|past) (?:ticket|conversation|call|chat|contact|case|request)s?",
-    r"as (?:we |you )?(?:previously )?(?:discussed|agreed|promised)|(?:we|i) (?:spoke|talked|promised)|happened (?:to you )?before",
-    r"you (?:previously|once|already) \w+|you (?:contacted|called|told|wrote to|asked) us (?:before|last|earlier|in|on|back)",
-)
-_PARTICULAR = pattern(
-    r"(?:i|we)(?:'ve| have)?(?: just| now| already)? \w+ed|your \w+ (?:has|was|is)|[$€£]\d\S*|(?:i|we)(?:'ll| will)"
-)
 _UNPAID = ("refund_pending", "refund_failed", "refund_unknown", "blocked", "rejected")
 
 
@@ -65,8 +30,7 @@ def objections(draft: str, briefing: Briefing, findings: Sequence[Finding], repl
     told = "\n".join(line for finding in findings for line in replies.lines(finding))
     faults = [
         *_figures(own_words, told, briefing),
-        *_claims(own_words, briefing, findings),
-        *_history(own_words, briefing),
+        *(f'"{said}" {fault}.' for said in sentences(own_words) for fault in _claims(said, briefing, findings)),
         *_tone(own_words, told, replies.tone),
     ]
     return list(dict.fromkeys(faults))
@@ -74,77 +38,49 @@ def objections(draft: str, briefing: Briefing, findings: Sequence[Finding], repl
 
 def _figures(draft: str, told: str, briefing: Briefing) -> Iterator[str]:
     evidence = briefing.evidence
-    amounts = amounts_in(told) | {
-        major(record.amount, record.currency or "")
-        for record in (*evidence.charges, *evidence.invoices, *evidence.refunds, *evidence.plans)
-    }
+    priced: list[Charge | Invoice | Refund | Plan]
+    priced = [*evidence.charges, *evidence.invoices, *evidence.refunds, *evidence.plans]
+    amounts = amounts_in(told) | {major(record.amount, record.currency or "") for record in priced}
     for amount in sorted(amounts_in(draft) - amounts):
         yield f"The amount {amount} is not in the records."
-    for id in sorted(set(_ID.findall(draft)) - set(_ID.findall(told + json.dumps(evidence.to_json())))):
+    for id in sorted(set(_ID.findall(draft)) - set(_ID.findall(told + evidence.model_dump_json()))):
         yield f"The id {id} is not in this customer's records."
 
 
-def _claims(draft: str, briefing: Briefing, findings: Sequence[Finding]) -> Iterator[str]:
+def _claims(sentence: str, briefing: Briefing, findings: Sequence[Finding]) -> Iterator[str]:
+    def says(claim: re.Pattern[str]) -> bool:
+        return any(asserts(claim, clause, sentence) for clause in clauses(sentence))
+
     kinds = {finding.kind for finding in findings}
-    for sentence in sentences(draft):
-        for clause in clauses(sentence):
-            if _asserts(_PAID, clause, sentence) and not _backed(sentence, briefing, findings):
-                yield f'"{sentence}" reports or promises a refund that has not succeeded.'
-            if _asserts(_PLAN_CHANGED, clause, sentence) and kinds.isdisjoint(
-                ("plan_changed", "proration", "same_plan")
-            ):
-                yield f'"{sentence}" reports a plan change that has not been made.'
-            if _asserts(_DONE_FOR_THEM, clause, sentence) and "already_cancelled" not in kinds:
-                yield f'"{sentence}" reports something that only a colleague can do.'
-            if _asserts(_SENT_FOR_APPROVAL, clause, "") and not any(
-                f.proposal or f.waiting_on for f in findings
-            ):
-                yield f'"{sentence}" speaks of an approval that nobody has been asked for.'
-
-
-def _asserts(claim: re.Pattern[str], clause: str, sentence: str) -> bool:
-    """The clause makes the claim outright: not denied, not asked, and not subject to approval."""
-    clause = _SET_PHRASES.sub("", clause)
-    match = claim.search(clause)
-    if not match or _CONDITION.search(sentence) or sentence.endswith("?"):
-        return False
-    reach = (
-        clause[: match.end()].rpartition(" and ")[2]
-        if " and " in clause[: match.start()]
-        else clause[: match.end()]
-    )
-    return not (NEGATION.search(reach) or re.search(r"(?i)\b(?:nothing|none)\b", reach))
+    if says(wording.PAID) and not _backed(sentence, briefing, findings):
+        yield "reports or promises a refund that has not succeeded"
+    if says(wording.PLAN_CHANGED) and kinds.isdisjoint(("plan_changed", "proration", "same_plan")):
+        yield "reports a plan change that has not been made"
+    if says(wording.ENDED) and "already_cancelled" not in kinds:
+        yield "reports something that only a colleague can do"
+    if asserts(wording.SENT_FOR_APPROVAL, sentence) and not any(f.proposal or f.waiting_on for f in findings):
+        yield "speaks of an approval that nobody has been asked for"
+    if says(wording.PAST_CONTACT) and all(memory.ticket_id == briefing.ticket_id for memory in briefing.memories):
+        yield "refers to past contact of which there is no record"
 
 
 def _backed(sentence: str, briefing: Briefing, findings: Sequence[Finding]) -> bool:
     """Whether a refund that this sentence could mean has succeeded, and no other that it could mean has not."""
+    if any(finding.kind == "article" for finding in findings) and not wording.PARTICULAR.search(sentence):
+        return True
     paid = {id for finding in findings for id in finding.refunded}
     refunds = [r for r in briefing.evidence.refunds if r.charge_id in paid and r.status == "succeeded"]
-    if any(finding.kind == "article" for finding in findings) and not _PARTICULAR.search(sentence):
-        return True  # how refunds work in general
-    named = {
-        charge.id
-        for charge in briefing.evidence.charges
-        if re.search(rf"\b{re.escape(charge.id)}\b", sentence)
-    }
-    unpaid_too = any(f.proposal or f.waiting_on or f.kind in _UNPAID for f in findings)
-    sums: set[Decimal] = {major(refund.amount, refund.currency or "") for refund in refunds}
-    for id in paid:
-        sums.add(sum((major(r.amount, r.currency or "") for r in refunds if r.charge_id == id), Decimal()))
+    sums = {major(refund.amount, refund.currency or "") for refund in refunds}
+    sums |= {sum((major(r.amount, r.currency or "") for r in refunds if r.charge_id == id), Decimal()) for id in paid}
+    named = {c.id for c in briefing.evidence.charges if re.search(rf"\b{re.escape(c.id)}\b", sentence)}
+    unpaid_too = any(finding.proposal or finding.waiting_on or finding.kind in _UNPAID for finding in findings)
     return bool(paid) and named <= paid and amounts_in(sentence) <= sums and (bool(named) or not unpaid_too)
-
-
-def _history(draft: str, briefing: Briefing) -> Iterator[str]:
-    past = any(memory.ticket_id != briefing.ticket_id for memory in briefing.memories)
-    for sentence in sentences(draft) if not past else ():
-        if _asserts(_HISTORY, sentence, sentence):
-            yield f'"{sentence}" refers to past contact of which there is no record.'
 
 
 def _tone(draft: str, told: str, tone: Tone) -> Iterator[str]:
     if tone.never_say and (rude := pattern(*map(re.escape, tone.never_say)).search(draft)):
         yield f'"{rude[0]}" is not how we speak to customers.'
-    if re.search(r"!!|\b[A-Z]{3,}\W+[A-Z]{2,}\W+[A-Z]{3,}\b", draft):
+    if any(shout not in told for shout in re.findall(r"!!|\b[A-Z]{3,}\W+[A-Z]{2,}\W+[A-Z]{3,}\b", draft)):
         yield "The reply shouts."
     if len(draft.split()) > max(tone.most_words, 2 * len(told.split())):
         yield f"The reply is longer than {tone.most_words} words."

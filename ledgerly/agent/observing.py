@@ -27,7 +27,10 @@ def job_for(state: State, briefing: Briefing, services: Services) -> Job:
     if not state["decided"] and not _only_asks_what_we_know(briefing):
         observations.append(
             Observation(
-                text=message.text, at=at, speaker="customer", ticket_id=message.ticket_id,
+                text=message.text,
+                at=at,
+                speaker="customer",
+                ticket_id=message.ticket_id,
                 reading=state["reading"],
                 about=about,
                 topic=_topic(briefing, findings),
@@ -38,16 +41,17 @@ def job_for(state: State, briefing: Briefing, services: Services) -> Job:
         decided = next((f.facts for f in findings if "policy_version" in f.facts), None)
         observations.append(
             Observation(
-                text=notes, at=at, source="agent", speaker="agent", ticket_id=message.ticket_id,
+                text=notes,
+                at=at,
+                source="agent",
+                speaker="agent",
+                ticket_id=message.ticket_id,
                 about=about,
-                decision=decided
-                and Decision(reason=decided["reason"], policy_version=decided["policy_version"]),
+                decision=decided and Decision(reason=decided["reason"], policy_version=decided["policy_version"]),
             )
         )
     links = list(_links(message, charges, findings, briefing)) if charges else []
-    return Job(
-        at=at, observations=observations, links=links, helped=[id for f in findings for id in f.memories]
-    )
+    return Job(at=at, observations=observations, links=links, helped=[id for f in findings for id in f.memories])
 
 
 def _only_asks_what_we_know(briefing: Briefing) -> bool:
@@ -73,15 +77,9 @@ def _circumstances(message: Message, services: Services) -> list[str]:
     backend, customer_id = services.backend, message.customer_id
     events = {
         "after a plan migration": [migration.created_at for migration in backend.migrations(customer_id)],
-        "after a failed payment": [
-            c.created_at for c in backend.charges(customer_id) if c.status == "failed"
-        ],
+        "after a failed payment": [c.created_at for c in backend.charges(customer_id) if c.status == "failed"],
     }
-    return [
-        name
-        for name, times in events.items()
-        if any(timedelta() <= message.at - at <= AFTERMATH for at in times)
-    ]
+    return [name for name, times in events.items() if any(timedelta() <= message.at - at <= AFTERMATH for at in times)]
 
 
 def _concerns(finding: Finding, charge: Charge) -> bool:
@@ -100,9 +98,7 @@ def _concerns(finding: Finding, charge: Charge) -> bool:
     )
 
 
-def _links(
-    message: Message, charges: list[Charge], findings: Sequence[Finding], briefing: Briefing
-) -> Iterator[Link]:
+def _links(message: Message, charges: list[Charge], findings: Sequence[Finding], briefing: Briefing) -> Iterator[Link]:
     customer, ticket = f"customer:{message.customer_id}", f"ticket:{message.ticket_id}"
     yield Link(customer, "opened", ticket)
     yield Link(ticket, "decided_under", f"policy:{briefing.policy.version}")
@@ -118,9 +114,7 @@ def _links(
 
 def _record_links(customer: str, charge: Charge, evidence: Evidence) -> Iterator[Link]:
     if invoice := evidence.invoice_of(charge):
-        yield Link(
-            _node(charge), "pays" if charge.status != "failed" else "failed_on", f"invoice:{invoice.id}"
-        )
+        yield Link(_node(charge), "pays" if charge.status != "failed" else "failed_on", f"invoice:{invoice.id}")
         yield Link(customer, "was_billed", f"invoice:{invoice.id}")
         if invoice.subscription_id:
             yield Link(f"invoice:{invoice.id}", "bills", f"subscription:{invoice.subscription_id}")

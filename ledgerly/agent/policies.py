@@ -22,6 +22,7 @@ class Policies:
     refunds: RefundPolicy
     memory: MemoryPolicy
     facts: FactRules
+    statements: dict[str, list[str]]
     intents: dict[Intent, Examples]
     replies: Replies
     runbooks: dict[str, Runbook]
@@ -33,6 +34,7 @@ class Policies:
             refunds=files.load("refunds.yaml", RefundPolicy),
             memory=files.load_merged("memory.yaml", MemoryPolicy),
             facts=files.load_merged("facts.yaml", FactRules),
+            statements=files.load_merged("statements.yaml", dict[str, list[str]]),
             intents=files.load_merged("intents.yaml", dict[Intent, Examples]),
             replies=files.load_merged("replies.yaml", Replies),
             runbooks=files.load_each("runbooks", Runbook),
@@ -49,15 +51,8 @@ class Policies:
 
     def bare_runbooks(self) -> dict[str, Runbook]:
         """What a novice starts with: nobody has told it about the migration log."""
-        bare = {
-            name: [s for s in book.steps if s.tool != "read_migration_log"]
-            for name, book in self.runbooks.items()
-        }
-        return {
-            name: self.runbooks[name].model_copy(update={"steps": steps})
-            for name, steps in bare.items()
-            if steps
-        }
+        bare = {name: [s for s in book.steps if s.tool != "read_migration_log"] for name, book in self.runbooks.items()}
+        return {name: self.runbooks[name].model_copy(update={"steps": steps}) for name, steps in bare.items() if steps}
 
 
 def _check(names: list[str], known: list[str] | tuple[str, ...], where: str) -> None:

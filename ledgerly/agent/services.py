@@ -10,7 +10,7 @@ from ledgerly.billing.ledger import Ledger
 from ledgerly.billing.policy import RefundPolicy
 from ledgerly.billing.records import Evidence
 from ledgerly.errors import InvalidInputError, NotFoundError
-from ledgerly.memory.extraction import FactRules
+from ledgerly.memory.extraction import BuiltInExtractor
 from ledgerly.memory.model import Claim, Link, Recalled
 from ledgerly.memory.service import LongTermMemory
 from ledgerly.memory.working import WorkingMemory
@@ -35,7 +35,7 @@ class Services:
     reasoner: Reasoner
     refund_policy: RefundPolicy
     intents: dict[Intent, Examples]
-    facts: FactRules
+    facts: BuiltInExtractor
     replies: Replies
     articles: Articles
 
@@ -46,9 +46,7 @@ class Services:
                 f"The message has {len(message.text):,} characters; the limit is {LONGEST_MESSAGE:,}."
             )
         if self.backend.customer(message.customer_id) is None:
-            raise NotFoundError(
-                f"No customer has the id {message.customer_id}. Load a billing file that lists them."
-            )
+            raise NotFoundError(f"No customer has the id {message.customer_id}. Load a billing file that lists them.")
         ticket = self.tickets.get(message.ticket_id)
         if ticket and ticket.customer_id != message.customer_id:
             raise InvalidInputError(

@@ -1,6 +1,8 @@
 """A thread's state. It is plain JSON, so that it survives any checkpointer and reads well in Studio."""
 
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, NotRequired
+
+from typing_extensions import TypedDict  # pydantic cannot make Studio's form from typing's before Python 3.12
 
 from ledgerly.reasoning.intents import Lane
 from ledgerly.values import Json

@@ -94,15 +94,11 @@ class Tickets:
                 )
 
     def messages(self, ticket_id: str) -> list[Message]:
-        rows = self._database.rows(
-            select(messages.c.body).filter_by(ticket_id=ticket_id).order_by(messages.c.seq)
-        )
+        rows = self._database.rows(select(messages.c.body).filter_by(ticket_id=ticket_id).order_by(messages.c.seq))
         return [Message.model_validate(row.body) for row in rows]
 
     def first_outcome(self, customer_id: str, message_id: str) -> Outcome | None:
-        stored = self._database.value(
-            select(messages.c.outcome).filter_by(customer_id=customer_id, id=message_id)
-        )
+        stored = self._database.value(select(messages.c.outcome).filter_by(customer_id=customer_id, id=message_id))
         return Outcome.model_validate(stored) if stored else None
 
     def answer(self, message: Message, outcome: Outcome) -> None:

@@ -59,9 +59,7 @@ class GetSubscription(LookUp):
 
     def read(self, backend: Backend, customer_id: str) -> Evidence:
         subscriptions = backend.subscriptions(customer_id)
-        return Evidence(
-            customer=backend.customer(customer_id), subscriptions=subscriptions, plans=backend.plans()
-        )
+        return Evidence(customer=backend.customer(customer_id), subscriptions=subscriptions, plans=backend.plans())
 
 
 class ListInvoices(LookUp):
@@ -131,10 +129,7 @@ class IssueRefund(Tool):
     charge_id: Text
 
     def run(self, scope: Scope) -> Json:
-        if all(
-            charge.id != self.charge_id
-            for charge in scope.services.backend.charges(scope.message.customer_id)
-        ):
+        if all(charge.id != self.charge_id for charge in scope.services.backend.charges(scope.message.customer_id)):
             raise InvalidInputError("this customer has no such charge")
         return {"status": "proposed; nothing has been paid"}
 
@@ -161,11 +156,7 @@ class SearchMemory(Tool):
 
     def run(self, scope: Scope) -> Json:
         memories = [r.memory for r in scope.services.memory.recall(scope.message.customer_id, self.query)]
-        return {
-            "memories": [
-                m.model_dump(mode="json", include={"text", "source", "valid_from"}) for m in memories
-            ]
-        }
+        return {"memories": [m.model_dump(mode="json", include={"text", "source", "valid_from"}) for m in memories]}
 
 
 class SaveMemory(Tool):
@@ -194,9 +185,7 @@ class PinMemory(Tool):
     quote: Text = Field(description="The customer's exact words.")
 
     def run(self, scope: Scope) -> Json:
-        if not any(
-            self.quote in message.text for message in scope.services.tickets.messages(scope.message.ticket_id)
-        ):
+        if not any(self.quote in message.text for message in scope.services.tickets.messages(scope.message.ticket_id)):
             raise InvalidInputError("the customer did not write those words on this ticket")
         return {"status": "pinned"}
 
@@ -234,6 +223,4 @@ def succeeded(call: ToolCall) -> bool:
 
 def read_afresh(names: Iterable[str], backend: Backend, customer_id: str) -> Evidence:
     found = [LOOK_UPS[name]().read(backend, customer_id) for name in names]
-    return Evidence(
-        **{field: getattr(records, field) for records in found for field in records.model_fields_set}
-    )
+    return Evidence(**{field: getattr(records, field) for records in found for field in records.model_fields_set})

@@ -78,9 +78,7 @@ def is_annual_renewal(charge: Charge, evidence: Evidence) -> bool:
 
 
 def _is_annual(invoice: Invoice) -> bool:
-    return bool(
-        invoice.period_start and invoice.period_end and invoice.period_end - invoice.period_start >= A_YEAR
-    )
+    return bool(invoice.period_start and invoice.period_end and invoice.period_end - invoice.period_start >= A_YEAR)
 
 
 def _bill(charge: Charge, evidence: Evidence) -> Hashable:
@@ -93,9 +91,7 @@ def _bill(charge: Charge, evidence: Evidence) -> Hashable:
 
 def _judge(charges: list[Charge], evidence: Evidence) -> Iterator[Verdict]:
     def about(kind: Kind, charge: Charge, conflict: str = "") -> Verdict:
-        return Verdict(
-            kind=kind, charge=charge, others=[c for c in charges if c != charge], conflict=conflict
-        )
+        return Verdict(kind=kind, charge=charge, others=[c for c in charges if c != charge], conflict=conflict)
 
     for charge in charges:
         if conflict := _contradiction(charge, charges, evidence):
@@ -127,9 +123,7 @@ def _contradiction(charge: Charge, bill: list[Charge], evidence: Evidence) -> st
     if evidence.kept(charge) < 0:
         return f"more has been refunded on {charge.id} than was charged"
     if not invoice:
-        return (
-            f"{charge.id} pays {charge.invoice_id}, which is not on this account" if charge.invoice_id else ""
-        )
+        return f"{charge.id} pays {charge.invoice_id}, which is not on this account" if charge.invoice_id else ""
     if charge.currency != invoice.currency:
         return f"{charge.id} is in {charge.currency} but its invoice {invoice.id} is in {invoice.currency}"
     payments = [
@@ -216,7 +210,5 @@ def _unknown_prorations(evidence: Evidence) -> Iterator[Verdict]:
     for m in evidence.migrations:
         near = [c for c in evidence.charges if -SAME_PURCHASE < c.created_at - m.created_at < A_YEAR / 12]
         if m.proration_charge_id and m.proration_charge_id not in known and near:
-            conflict = (
-                f"{m.id} records {m.proration_charge_id} as its proration, which is not on this account"
-            )
+            conflict = f"{m.id} records {m.proration_charge_id} as its proration, which is not on this account"
             yield Verdict(kind="conflict", charge=near[-1], others=near[:-1], conflict=conflict)

@@ -45,7 +45,6 @@ def check_refund(evidence: Evidence, charge_id: str, amount: int, ground: Ground
         causes = {"already refunded"} if evidence.refunds_of(charge) else causes - {"duplicate"}
         raise GuardError(
             f"{money(amount, charge.currency)} was to be paid on {charge_id},"
-            f" but {money(owed, charge.currency)} is owed now"
-            + (f" ({', '.join(sorted(causes))})" if causes else "")
+            f" but {money(owed, charge.currency)} is owed now" + (f" ({', '.join(sorted(causes))})" if causes else "")
         )
     return Claim(charge_id=charge_id, currency=charge.currency, owed=owed, shared_with=shared_with)

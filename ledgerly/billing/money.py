@@ -7,9 +7,7 @@ from babel.numbers import format_currency, get_currency_precision, list_currenci
 
 _NUMBER = r"\d{1,3}(?:[,.]\d{3})+(?:[.,]\d{1,3})?|\d{1,12}(?:[.,]\d{1,3})?"
 _CODES = "|".join(sorted(list_currencies()))
-_UNIT = (
-    rf"[$€£¥₹₩₪₫₱]|(?<![A-Za-z])(?:{_CODES}|(?i:usd|eur|gbp|dollars?|euros?|pounds?|bucks|yen))(?![A-Za-z])"
-)
+_UNIT = rf"[$€£¥₹₩₪₫₱]|(?<![A-Za-z])(?:{_CODES}|(?i:usd|eur|gbp|dollars?|euros?|pounds?|bucks|yen))(?![A-Za-z])"
 _AMOUNT = re.compile(
     rf"(?:{_UNIT})\s?({_NUMBER})(?!\d)|(?<![\w.,-])({_NUMBER})\s?(?:{_UNIT})|(?<![\w.,-])(\d{{1,12}}\.\d\d)(?![.,]?\d)"
 )

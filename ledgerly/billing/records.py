@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from babel.numbers import is_currency
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictInt
 
+from ledgerly.billing.money import money
 from ledgerly.values import Frozen, Moment, Text
 
 
@@ -119,6 +120,18 @@ class Evidence(Frozen):
         if charge.status != "succeeded" or charge.disputed:
             return 0
         return charge.amount - sum(refund.amount for refund in self.refunds_of(charge))
+
+    def timeline(self) -> list[str]:
+        """One line for each charge, refund and migration, oldest first, for a person to read."""
+        events: list[tuple[Charge | Refund | Migration, str]] = [
+            *((c, f"{money(c.amount, c.currency)} {c.status}, invoice {c.invoice_id}") for c in self.charges),
+            *((r, f"{money(r.amount, r.currency or '')} back on {r.charge_id}, {r.status}") for r in self.refunds),
+            *(
+                (m, f"{m.from_plan} to {m.to_plan}, proration {m.proration_charge_id or 'none'}")
+                for m in self.migrations
+            ),
+        ]
+        return sorted(f"{record.created_at:%Y-%m-%d %H:%M}  {record.id}  {what}" for record, what in events)
 
     def proration_for(self, charge: Charge) -> Migration | None:
         return next((m for m in self.migrations if m.proration_charge_id == charge.id), None)

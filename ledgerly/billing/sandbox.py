@@ -73,9 +73,7 @@ class Sandbox:
                             raise NotFoundError(f"two different records have the id {record.id}")
                         _save(connection, record)
                     except NotFoundError as fault:
-                        raise InvalidInputError(
-                            f"{where}: {name}[{number}]: {fault}. Nothing was loaded."
-                        ) from None
+                        raise InvalidInputError(f"{where}: {name}[{number}]: {fault}. Nothing was loaded.") from None
 
     def customer(self, customer_id: str) -> Customer | None:
         return next(iter(self._find(Customer, _records.c.id == customer_id)), None)
@@ -141,9 +139,7 @@ class Sandbox:
 
     def _find(self, kind: type[R], *conditions: ColumnElement[bool]) -> list[R]:
         query = select(_records.c.id, _records.c.body).where(_records.c.kind == kind.__name__, *conditions)
-        return [
-            kind.model_validate(row.body) for row in sorted(self._database.rows(query), key=lambda r: r.id)
-        ]
+        return [kind.model_validate(row.body) for row in sorted(self._database.rows(query), key=lambda r: r.id)]
 
 
 def _get(connection: Connection, kind: type[R], id: str) -> R:

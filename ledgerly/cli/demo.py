@@ -31,7 +31,8 @@ def demo(as_json: AsJson = False) -> None:
             stage.scene("1. A double charge")
             first = stage.customer(
                 "cus_fernhill",
-                "We were billed twice after moving to annual. Dana Whitfield is our billing owner. Contact us by email.",
+                "We were billed twice after moving to annual."
+                " Dana Whitfield is our billing owner. Contact us by email.",
             )
 
             stage.scene("2. A person approves")
@@ -54,11 +55,7 @@ def demo(as_json: AsJson = False) -> None:
             )
             stage.customer("cus_fernhill", "Who is our billing owner?")
 
-            paid = [
-                refund
-                for customer in ("cus_fernhill", "cus_okapi")
-                for refund in app.billing.refunds(customer)
-            ]
+            paid = [refund for customer in ("cus_fernhill", "cus_okapi") for refund in app.billing.refunds(customer)]
             output.say(
                 f"\nRefunds paid: {len(paid)}. Next, `ledgerly init` sets up a folder for your own tickets.",
                 "bold",

@@ -17,16 +17,10 @@ Kind = Literal["episodic", "semantic", "procedural", "reflective"] | None
 
 @commands.command("list")
 def list_memories(
-    customer: Annotated[
-        str | None, typer.Argument(help="The customer's id. Without it, the shared memories.")
-    ] = None,
+    customer: Annotated[str | None, typer.Argument(help="The customer's id. Without it, the shared memories.")] = None,
     kind: Kind = None,
-    history: Annotated[
-        bool, typer.Option("--history", help="Include superseded and faded memories.")
-    ] = False,
-    refused: Annotated[
-        bool, typer.Option("--refused", help="Show what the write gate turned away instead.")
-    ] = False,
+    history: Annotated[bool, typer.Option("--history", help="Include superseded and faded memories.")] = False,
+    refused: Annotated[bool, typer.Option("--refused", help="Show what the write gate turned away instead.")] = False,
     home: Home = None,
     as_json: AsJson = False,
 ) -> None:
@@ -35,14 +29,10 @@ def list_memories(
         if refused:
             refusals = app.memory.refusals(customer or "")
             rows = ((f"{r.at:%Y-%m-%d}", r.reason, r.text) for r in refusals)
-            output.show_all(
-                refusals, views.table(["date", "reason", "text"], rows), if_none="Nothing was refused."
-            )
+            output.show_all(refusals, views.table(["date", "reason", "text"], rows), if_none="Nothing was refused.")
         else:
             found = app.memory.list(customer, kind=kind, history=history)
-            profile = (
-                views.fields(**{k: [v] for k, v in app.memory.profile(customer).items()}) if customer else ""
-            )
+            profile = views.fields(**{k: [v] for k, v in app.memory.profile(customer).items()}) if customer else ""
             output.show_all(
                 found, Group(profile, "", views.memories(found)), f"Nothing is remembered about {customer}."
             )
@@ -55,9 +45,7 @@ def search(
     k: Annotated[int, typer.Option("-k", min=1, help="How many at most.")] = 5,
     kind: Kind = None,
     as_of: Annotated[datetime | None, typer.Option(help="Ask what was true then (UTC).")] = None,
-    explain: Annotated[
-        bool, typer.Option("--explain", help="Show each signal, and what was held back.")
-    ] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Show each signal, and what was held back.")] = False,
     home: Home = None,
     as_json: AsJson = False,
 ) -> None:
@@ -68,9 +56,7 @@ def search(
         if explain:
             output.show(explained, views.explanation(explained))
         else:
-            output.show_all(
-                explained.recalled, views.recalled(explained.recalled), "Nothing relevant is remembered."
-            )
+            output.show_all(explained.recalled, views.recalled(explained.recalled), "Nothing relevant is remembered.")
 
 
 @commands.command()

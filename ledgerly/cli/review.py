@@ -14,9 +14,7 @@ By = Annotated[str | None, typer.Option(help="Who decides. Default: your login n
 
 
 def approvals(
-    history: Annotated[
-        bool, typer.Option("--history", help="Include decided ones, with who decided.")
-    ] = False,
+    history: Annotated[bool, typer.Option("--history", help="Include decided ones, with who decided.")] = False,
     home: Home = None,
     as_json: AsJson = False,
 ) -> None:

@@ -17,9 +17,7 @@ if TYPE_CHECKING:
     from ledgerly import Ledgerly
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and all else on standard error.")]
-Home = Annotated[
-    Path | None, typer.Option(help="The data folder. Default: $LEDGERLY_HOME, then ./.ledgerly.")
-]
+Home = Annotated[Path | None, typer.Option(help="The data folder. Default: $LEDGERLY_HOME, then ./.ledgerly.")]
 Billing = Annotated[Path | None, typer.Option(help="A billing file to add to the sandbox first.")]
 
 
@@ -69,9 +67,7 @@ def terminal(as_json: bool) -> Iterator[Terminal]:
 
 
 @contextmanager
-def opened(
-    home: Path | None, as_json: bool, billing: Path | None = None
-) -> Iterator[tuple["Ledgerly", Terminal]]:
+def opened(home: Path | None, as_json: bool, billing: Path | None = None) -> Iterator[tuple["Ledgerly", Terminal]]:
     with terminal(as_json) as output:
         from ledgerly import Ledgerly
 

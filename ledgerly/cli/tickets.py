@@ -30,9 +30,7 @@ def chat(
         [customer_id] = ids
         while True:
             try:
-                text = output.console.input(
-                    plain(f"{customer_id}> ", "bold") if sys.stdin.isatty() else ""
-                ).strip()
+                text = output.console.input(plain(f"{customer_id}> ", "bold") if sys.stdin.isatty() else "").strip()
             except EOFError:
                 return
             if text == "/quit":
@@ -78,10 +76,7 @@ def run(
                     output.console.print(plain(f"\n{sender}: ", "bold") + plain(row.text))
                 output.show(outcome, views.outcome(outcome))
 
-        output.say(
-            ", ".join(f"{count} {status.replace('_', ' ')}" for status, count in tally.items())
-            or "No tickets."
-        )
+        output.say(", ".join(f"{count} {status.replace('_', ' ')}" for status, count in tally.items()) or "No tickets.")
         if pending := len(app.approvals()):
             output.say(f"{pending} pending: see `ledgerly approvals`.")
     raise typer.Exit(1 if tally["skipped"] else 0)
@@ -96,6 +91,4 @@ def tickets(
     with opened(home, as_json) as (app, output):
         found = app.tickets(status=status)
         rows = ((t.id, t.customer_id, t.status, t.escalation or t.subject) for t in found)
-        output.show_all(
-            found, views.table(["id", "customer", "status", "about"], rows), if_none="No tickets."
-        )
+        output.show_all(found, views.table(["id", "customer", "status", "about"], rows), if_none="No tickets.")

@@ -55,9 +55,7 @@ def outcome(outcome: Outcome) -> RenderableType:
 
 def reply(outcome: Outcome) -> RenderableType:
     usage = outcome.usage
-    spent = (
-        f", {usage.calls} calls, {usage.input_tokens + usage.output_tokens:,} tokens" if usage.calls else ""
-    )
+    spent = f", {usage.calls} calls, {usage.input_tokens + usage.output_tokens:,} tokens" if usage.calls else ""
     panel = Panel(
         plain(outcome.reply),
         title=plain(f"{outcome.ticket_id}: {outcome.status}"),
@@ -71,23 +69,6 @@ def reply(outcome: Outcome) -> RenderableType:
 
 
 def approval(approval: Approval) -> RenderableType:
-    from ledgerly.billing.money import money
-
-    evidence = approval.evidence
-    records = [
-        *(
-            f"{c.created_at:%Y-%m-%d %H:%M}  {c.id}  {money(c.amount, c.currency)}  {c.status}, invoice {c.invoice_id}"
-            for c in evidence.charges
-        ),
-        *(
-            f"{r.created_at:%Y-%m-%d %H:%M}  {r.id}  {money(r.amount, r.currency or '')}  refund, {r.status}"
-            for r in evidence.refunds
-        ),
-        *(
-            f"{m.created_at:%Y-%m-%d %H:%M}  {m.id}  {m.from_plan} to {m.to_plan}, proration: {m.proration_charge_id or 'none'}"
-            for m in evidence.migrations
-        ),
-    ]
     decision = [
         approval.status,
         approval.decided_by and f"by {approval.decided_by}",
@@ -98,14 +79,12 @@ def approval(approval: Approval) -> RenderableType:
         customer=[f"{approval.customer_id}, ticket {approval.ticket_id}"],
         wrote=approval.messages,
         diagnosis=[approval.diagnosis],
-        evidence=sorted(records),
+        evidence=approval.evidence.timeline(),
         memories=[memory_line(memory) for memory in approval.memories],
         policy=[approval.policy_version],
         decision=["; ".join(dict.fromkeys(filter(None, decision)))] if approval.status != "pending" else [],
     )
-    return Panel(
-        body, title=plain(f"{approval.id}: {approval.summary}"), title_align="left", border_style="yellow"
-    )
+    return Panel(body, title=plain(f"{approval.id}: {approval.summary}"), title_align="left", border_style="yellow")
 
 
 def memory_line(memory: Memory) -> Table:
@@ -133,18 +112,14 @@ def memories(found: Sequence[Memory]) -> Table:
 
 
 def recalled(found: Sequence[Recalled]) -> Table:
-    rows = (
-        (f"{r.score:.2f}", f"{r.memory.valid_from:%Y-%m-%d}", r.memory.kind, r.memory.text) for r in found
-    )
+    rows = ((f"{r.score:.2f}", f"{r.memory.valid_from:%Y-%m-%d}", r.memory.kind, r.memory.text) for r in found)
     return table(["score", "date", "kind", "memory"], rows)
 
 
 def explanation(explained: Explanation) -> RenderableType:
     views: list[RenderableType] = []
     for entry in explained.recalled:
-        parts = {
-            name.partition(".")[2]: value for name, value in entry.signals.items() if "." in name and value
-        }
+        parts = {name.partition(".")[2]: value for name, value in entry.signals.items() if "." in name and value}
         signals = {name: value for name, value in entry.signals.items() if "." not in name}
         body = fields(
             memory=[memory_line(entry.memory)],

@@ -67,9 +67,7 @@ def read_tickets(path: Path) -> list[Entry]:
         try:
             if isinstance(fields, str):
                 raise InvalidInputError(f"{where}: {fields}.")
-            row = checked(
-                Row, {_column(k): v for k, v in fields.items() if v is not None and str(v).strip()}, where
-            )
+            row = checked(Row, {_column(k): v for k, v in fields.items() if v is not None and str(v).strip()}, where)
         except InvalidInputError as error:
             entries.append(Entry(where, error))
             continue
@@ -96,9 +94,7 @@ def _json_lines(content: str) -> Iterator[tuple[str, Mapping[str, Any] | str]]:
 def _csv_rows(content: str, path: Path) -> Iterator[tuple[str, Mapping[str, Any] | str]]:
     first_line = content.lstrip().partition("\n")[0]
     csv.field_size_limit(max(csv.field_size_limit(), len(content)))
-    reader = csv.reader(
-        io.StringIO(content, newline=""), delimiter=max(",;\t", key=first_line.count), strict=True
-    )
+    reader = csv.reader(io.StringIO(content, newline=""), delimiter=max(",;\t", key=first_line.count), strict=True)
     header: list[str] = []
     number = 0
     try:
@@ -108,9 +104,7 @@ def _csv_rows(content: str, path: Path) -> Iterator[tuple[str, Mapping[str, Any]
             if not header:
                 header = [_column(cell) for cell in cells]
                 if "text" not in header or not {"customer_id", "email"}.intersection(header):
-                    raise InvalidInputError(
-                        f"{path.name} has the columns {', '.join(header)[:200]}. {_COLUMNS}"
-                    )
+                    raise InvalidInputError(f"{path.name} has the columns {', '.join(header)[:200]}. {_COLUMNS}")
             elif any(cell.strip() for cell in cells[len(header) :]):
                 yield (
                     f"row {number}",

@@ -1,1 +1,1 @@
-"""Reading text without a model: sentences, their mood, keywords and dates. The rules are for English."""
+"""Reading text without an LLM: sentences, mood, keywords, dates, embeddings and a classifier."""

@@ -1,44 +1,49 @@
-"""Logistic regression over a text's embedding and its words, trained on the examples in `policies/`."""
+"""Logistic regression over a text's embedding, its words and some cues, trained on examples in `policies/`."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
+from typing import Generic, TypeVar
 from uuid import uuid4
 
 import numpy as np
+import regex
+from platformdirs import user_cache_path
 
+from ledgerly.language.embedder import Embedder, Vectors
 from ledgerly.language.terms import terms
-from ledgerly.storage.embedder import Embedder, Vectors
 from ledgerly.values import digest
 
-WORD_WEIGHT = 0.6
-"""Words catch what embeddings blur, such as "twice". They count for a little less."""
+Label = TypeVar("Label", bound=str)
+
+WORD_WEIGHT = 0.3
+CUE_WEIGHT = 0.3
+"""Words and cues catch what embeddings blur, such as "twice". The embedding itself has a length of 1."""
 PENALTY = 3e-5
 STEPS = 200
 
 
-class Classifier:
-    """Training takes a few seconds, so it happens on first use and its result is kept in `cache`."""
+class Classifier(Generic[Label]):
+    """Training takes seconds, so it waits for the first use, and the user's cache folder keeps the weights."""
 
-    def __init__(self, examples: Mapping[str, Sequence[str]], embedder: Embedder, cache: Path) -> None:
+    def __init__(
+        self, examples: Mapping[Label, Sequence[str]], cues: Sequence[regex.Pattern[str]], embedder: Embedder
+    ) -> None:
         self._examples = examples
+        self._cues = cues
         self._embedder = embedder
-        self._cache = (
-            cache / f"router-{digest(list(examples.items()), embedder.name, WORD_WEIGHT, PENALTY, STEPS)}.npy"
-        )
 
-    def probabilities(self, text: str) -> dict[str, float]:
+    def probabilities(self, text: str) -> dict[Label, float]:
         """For each label, likeliest first."""
         chances = _softmax(self._features(text) @ self._weights).tolist()
         return dict(sorted(zip(self._examples, chances, strict=True), key=lambda entry: -entry[1]))
 
     def _features(self, text: str) -> Vectors:
         present = set(terms(text))
-        bag = np.zeros(len(self._vocabulary), dtype=np.float32)
-        bag[[self._vocabulary[term] for term in present if term in self._vocabulary]] = 1
-        return np.concatenate(
-            [self._embedder.embed(text), bag * np.float32(WORD_WEIGHT / max(len(present), 1) ** 0.5)]
-        )
+        bag = np.zeros(len(self._vocabulary))
+        bag[[self._vocabulary[term] for term in present if term in self._vocabulary]] = WORD_WEIGHT
+        cues = [CUE_WEIGHT * bool(cue.search(text)) for cue in self._cues]
+        return np.concatenate([self._embedder.embed(text), bag / max(len(present), 1) ** 0.5, cues], dtype=np.float32)
 
     @cached_property
     def _vocabulary(self) -> dict[str, int]:
@@ -47,34 +52,31 @@ class Classifier:
 
     @cached_property
     def _weights(self) -> Vectors:
-        try:
-            weights: Vectors = np.load(self._cache)
-            if len(weights) == len(self._features("")):
-                return weights
-        except (OSError, ValueError, EOFError):
-            pass
+        inputs = list(self._examples.items()), list(self._vocabulary), [cue.pattern for cue in self._cues]
+        name = digest(inputs, self._embedder.name, WORD_WEIGHT, CUE_WEIGHT, PENALTY, STEPS)
+        path = user_cache_path("ledgerly") / f"classifier-{name}.npy"
+        with suppress(OSError, ValueError, EOFError):
+            return np.asarray(np.load(path))
         weights = self._train()
-        self._cache.parent.mkdir(exist_ok=True)
-        partial = self._cache.with_name(f"{uuid4().hex}.npy")
-        np.save(partial, weights)
-        partial.replace(self._cache)
+        with suppress(OSError):  # with no cache, the next start only takes longer
+            path.parent.mkdir(parents=True, exist_ok=True)
+            np.save(partial := path.with_name(f"{uuid4().hex}.npy"), weights)
+            partial.replace(path)
         return weights
 
     def _train(self) -> Vectors:
-        """Gradient descent with momentum. The loss is convex, so the result is always the same."""
+        """Gradient descent with momentum, from zero. Nothing is random, so the result is always the same."""
         features = np.array([self._features(text) for texts in self._examples.values() for text in texts])
         counts = [len(texts) for texts in self._examples.values()]
         wanted = np.repeat(np.eye(len(counts), dtype=np.float32), counts, axis=0)
         weights = velocity = np.zeros((features.shape[1], len(counts)), dtype=np.float32)
         for _ in range(STEPS):
-            gradient = (
-                features.T @ (_softmax(features @ weights) - wanted) / len(features) + PENALTY * weights
-            )
+            gradient = features.T @ (_softmax(features @ weights) - wanted) / len(features) + PENALTY * weights
             velocity = 0.9 * velocity - 10 * gradient
             weights = weights + velocity
         return weights
 
 
 def _softmax(scores: Vectors) -> Vectors:
-    raised: Vectors = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return raised / raised.sum(axis=-1, keepdims=True)  # type: ignore[no-any-return]
+    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(raised / raised.sum(axis=-1, keepdims=True))

@@ -1,6 +1,5 @@
 """Whether a sentence asserts what it says, and how firmly."""
 
-import re
 from typing import Literal
 
 from ledgerly.language.dates import MONTH
@@ -10,11 +9,12 @@ from ledgerly.language.terms import STOP_WORDS, words
 Mood = Literal["statement", "question", "hypothetical", "sarcasm"]
 
 NEGATION = pattern(
-    r"no|not|never|nobody|neither|nor|stop|quit|cannot|without|\w+n't|(?:do|does|did|is|are|ca|wo)nt"
+    r"no(?![.:#])|not|never|nobody|neither|nor|stop|quit|cannot|without",
+    r"\w+n't|(?:do|does|did|is|are|ca|wo)nt",
 )
 HEDGE = pattern(
-    r"i (?:think|believe|guess|suppose|assume|suspect|reckon)|i'?m not (?:sure|certain)|not sure|maybe|perhaps",
-    r"probably(?! because)|possibly|presumably|apparently|might be|may be|seems|afaik|as far as i know",
+    r"i (?:think|believe|guess|suppose|assume|suspect|reckon)|not (?:sure|certain)|afaik|as far as i know",
+    r"maybe|perhaps|probably(?! because)|possibly|presumably|apparently|might be|may be|seems",
 )
 TEMPORARY = pattern(
     r"(?:this|next) (?:week|month|weekend)(?!'s)|for now|for the (?:time being|moment|rest of)|temporar(?:y|ily)",
@@ -23,44 +23,55 @@ TEMPORARY = pattern(
     r"(?:just|only) (?:this once|this time|(?:for )?today|(?:for )?tomorrow)|today only",
     r"while (?:i|we|she|he)(?:'m|'re|'s| am| are| is)",
 )
-_INTERROGATIVE = pattern(
-    r"what|why|how|who|where|which|when(?= (?:is|are|was|were|will|do|does|did|can)\b)",
-    r"(?:is|are|was|were|do|does|did|can|could|should|shall|will|would|has|have|am)(?:n't)?"
-    r"(?= (?:i|we|you|u|it|there|this|that|our|my|the|he|she|they)\b)",
+
+_WH_WORD = pattern(r"what|why|how|who|where|which(?! (?:is|are|was|means))")
+_INVERSION = pattern(
+    r"(?:when )?(?:is|are|was|were|do|does|did|can|could|should|shall|will|would|has|have|am)(?:n't)?"
+    r" (?:i|we|you|u|it|there|this|that|our|my|the|he|she|they)",
+    r"you can(?= .*\?)",
 )
 _REQUEST = pattern(
     r"(?:can|could|would|will) (?:you|u)(?! (?:please )?(?:tell|confirm|check (?:if|whether)|explain|remind|see|know))",
-    r"(?:can|could) (?:all|we (?:please )?(?:switch|stick|keep|change|have|get|use))|please|pls|kindly",
-    r"possible (?:for )?(?:you|to)",
+    r"(?:can|could) (?:all|we (?:please )?(?:switch|stick|keep|change|have|get|use|make|do))",
+    r"please|pls|kindly|(?:might|may) (?:i|we) ask|would you mind|ok(?:ay)?(?=\?)",
+    r"possible (?:for )?(?:you|to)|is (?:it )?possible(?=\?)",
 )
+_ONLY_POLITE = r"you (?:would|could|can|need|ever need|have|don't mind|want)|it\S*(?: is)? (?:not?|ok|helps)\b"
 _HYPOTHETICAL = pattern(
-    r"if(?! (?:you (?:would|could|can|need|have|don't mind|want)|possible|that|it helps|so|needed|any\w+|there))",
-    r"(?<!i )suppos(?:e|ing)|imagine|hypothetically|were we to|should we ever|let's say|in theory|wish",
-    r"(?:might|may)(?! be\b)(?= [a-z])(?<!in may)(?<!of may)(?<!since may)|thinking (?:about|of)|considering|one day|someday|planning to",
+    rf"(?<!even )if(?! (?:{_ONLY_POLITE}|possible|that|so|needed|any\w+|there))",
+    r"(?<!i )suppos(?:e|ing)|imagine|hypothetically|were we to|should we ever|let's say|^say (?:we|i|that)",
+    r"in theory|i wish (?:you|we|i|it)|thinking (?:about|of)|considering|one day|someday|planning to",
+    r"(?<!in )(?<!of )(?<!since )(?:might|may)(?! (?:be|i|we)\b)(?= [a-z])",
     r"(?:wonder|wondering|asking|asked|unsure) whether",
 )
 _SARCASM = pattern(
-    r"yeah,? (?:right|sure)|oh,? (?:sure|great|wonderful|brilliant|perfect|joy|yes|lovely|fantastic)|as if|/s",
-    r"sure,? (?:because|why not|go ahead and keep)|just what (?:i|we) (?:always )?(?:wanted|needed)|thanks a bunch",
-    r"(?:i|we) (?:just|absolutely|really do) love|(?:great|wonderful|brilliant|fantastic|lovely),? (?:another|more)",
-    r"by all means|because (?:obviously|clearly|apparently|that)|(?:just )?kidding|(?:only )?joking|might as well",
+    r"oh,? (?:sure|naturally|of course|great|wonderful|brilliant|perfect|joy|yes|lovely|fantastic)",
+    r"yeah,? (?:right|sure)|sure,? (?:because|why not|go ahead and keep)|as if|/s|thanks a bunch",
+    r"just what (?:i|we) (?:always )?(?:wanted|needed)|(?:i|we) (?:just|absolutely|really do) love",
+    r"(?:great|wonderful|brilliant|fantastic|lovely),? (?:another|more)|because (?:obviously|clearly|apparently)",
+    r"by all means|kidding|joking|might as well",
 )
-_PLEASANTRIES = frozenset(
-    """hi hello hey hiya yo dear greetings morning afternoon evening night day weekend week good great nice lovely
-    wonderful perfect awesome cool fine excellent brilliant amazing ok okay k kk alright right sure yes yeah yep yup
-    nope nah thanks thank thx ty cheers appreciate appreciated much many lot million bunch really bye goodbye later
-    see soon take care regards best kind sincerely one sec second moment minute hold hang wait brb got gotcha
-    understood noted sounds makes sense worries problem np welcome sorry help helpful helping team support folks guys
-    everyone lol haha hmm oh ah well now thats everything hope going quick reply response happy new year
-    update updates news still waiting bump ping anyone yet fyi btw note way""".split()  # noqa: SIM905
+
+_PLEASANTRIES = STOP_WORDS | frozenset(
+    words(
+        """hi hello hey hiya yo dear greetings morning afternoon evening night day weekend week bye goodbye later
+        good great nice lovely wonderful perfect awesome cool fine excellent brilliant amazing happy new year
+        ok okay k kk alright right sure yes yeah yep yup nope nah got gotcha understood noted sounds makes sense
+        thanks thank thx ty cheers appreciate appreciated much many lot million bunch really quick reply response
+        see soon take care regards best kind sincerely hope going well welcome sorry worries problem np
+        one sec second moment minute hold hang wait brb help helpful helping team support folks guys everyone
+        lol haha hmm oh ah now thats everything fyi btw note way
+        update updates news still waiting bump ping anyone yet"""
+    )
 )
 _POLITE_PHRASES = pattern(
-    r"let (?:me|us) (?:know|check|see|look)|so you know|good to know|give me|no (?:problem|worries|thanks?|news)",
-    r"(?:that )?(?:did the trick|works|worked|fixed it|solved it)|you too|talk soon|bear with me|nothing else|not yet",
+    r"let (?:me|us) (?:know|check|see|look)|so you know|good to know|give me|bear with me|you too|talk soon",
+    r"no (?:problem|worries|thanks?|news)|nothing else|not yet|did the trick|works|worked|fixed it|solved it",
 )
 _YES = pattern(
-    r"yes|yeah|yep|yup|sure|ok|okay|please do|go ahead|do (?:it|that|so)|correct|exactly|that's (?:it|right)"
+    r"yes|yeah|yep|yup|sure|ok|okay|correct|exactly|please do|go ahead|do (?:it|that|so)|that's (?:it|right)"
 )
+_LEAVING = pattern(r"ok(?:ay)?\W+(?:thanks?|thx|i (?:see|understand)|understood|got it|fair|bye)")
 
 
 def assertions(text: str) -> list[str]:
@@ -68,8 +79,8 @@ def assertions(text: str) -> list[str]:
     parts: list[str] = []
     for sentence in sentences(text):
         head, _, tail = sentence.rpartition(", ")
-        cut = _INTERROGATIVE.match(tail) and len(head.split()) > 2 and len(tail.split()) > 3
-        parts += [head, tail] if cut else [sentence]
+        asks = _INVERSION.match(tail) or (_WH_WORD.match(tail) and tail.endswith("?"))
+        parts += [head, tail] if asks and len(head.split()) > 2 and len(tail.split()) > 3 else [sentence]
     return parts
 
 
@@ -79,21 +90,18 @@ def mood(sentence: str) -> Mood:
         return "sarcasm"
     if _HYPOTHETICAL.search(sentence):
         return "hypothetical"
-    asks = sentence.rstrip("!) ").endswith(("?", "？")) or _INTERROGATIVE.match(sentence)
-    wants_to_know = re.match(r"(?i)\W*(?:what|why|how|who|where|which|when)\b", sentence)
-    return "question" if asks and (wants_to_know or not _REQUEST.search(sentence)) else "statement"
+    asks = sentence.rstrip("!) ").endswith(("?", "？")) or _INVERSION.match(sentence)
+    return "question" if _WH_WORD.match(sentence) or (asks and not _REQUEST.search(sentence)) else "statement"
 
 
 def is_pleasantry(text: str) -> bool:
     """True if nothing is left once greetings, thanks and filler are taken out."""
     rest = _POLITE_PHRASES.sub("", text)
     complains = NEGATION.search(rest) and len(words(rest)) > 2
-    return not complains and all(word in _PLEASANTRIES or word in STOP_WORDS for word in words(rest))
+    return not complains and _PLEASANTRIES.issuperset(words(rest))
 
 
 def is_yes(text: str) -> bool:
     """A short acceptance of whatever was just offered. "Ok, thanks" only takes leave."""
-    leaving = re.match(r"(?i)\W*ok(?:ay)?\W+(?:thank|thx|i (?:see|understand)|underst|got it|fair|bye)", text)
-    return bool(
-        _YES.match(text.strip()) and not NEGATION.search(text) and not leaving and len(words(text)) <= 12
-    )
+    text = text.strip()
+    return bool(_YES.match(text) and not _LEAVING.match(text) and not NEGATION.search(text) and len(words(text)) <= 12)

@@ -3,12 +3,10 @@
 import re
 
 _TITLES = "".join(
-    rf"(?<!\b{word}\.)" for word in ("Mr", "Ms", "Mrs", "Dr", "St", "No", "Nr", "e.g", "i.e", "[A-Z]")
+    rf"(?<!\b{word}\.)" for word in ("Mr", "Ms", "Mrs", "Dr", "St", "No", "Nr", "ul", "e.g", "i.e", "[A-Z]")
 )
 _SENTENCE_END = re.compile(rf"{_TITLES}(?<!IdNr\.)(?<=[.!?])\s+|(?<=[。！？])|(?<![:,\s])[ \t\r]*\n\s*")
-_SUBJECT = (
-    r"(?:we|i|our|my|please|pls|you|can|could|also|it|it's|he|she|they|the|note|send|keep|just|always)\b"
-)
+_SUBJECT = r"(?:we|i|our|my|please|pls|you|can|could|also|it|it's|he|she|they|the|note|send|keep|just|always)\b"
 _CLAUSE_END = re.compile(
     rf"(?<!\s)\s*;\s*|, (?:and |but |so |because )?|(?<!\s) +(?:[-–—] |but |because |(?:and|so) (?={_SUBJECT}))",
     re.I,

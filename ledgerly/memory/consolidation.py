@@ -27,11 +27,7 @@ def merge_duplicates(writer: Writer) -> None:
                 and _mergeable(older, memory)
                 and near_duplicates(corpus, older_row, row, similarity)
             ):
-                shelf.update(memory.id, status="merged", valid_to=writer.now)
-                merged = facts.reinforce(shelf, older, memory) if older.mentions else older
-                shelf.put(
-                    merged.but(data=merged.data | {"merged": [*merged.data.get("merged", []), memory.id]})
-                )
+                facts.absorb(shelf, older, shelf[memory.id])
                 break
 
 
@@ -54,12 +50,11 @@ def summarise_repeats(writer: Writer) -> None:
         first, last = group[0], group[-1]
         count = len({episode.ticket_id or episode.id for episode in group})
         matter = first.data.get("topic") or f'"{clip(last.text, 40)}"'
-        text = f"Recurring: {matter} came up in {count} tickets, from {first.valid_from:%Y-%m-%d} to {last.valid_from:%Y-%m-%d}."
+        span = f"from {first.valid_from:%Y-%m-%d} to {last.valid_from:%Y-%m-%d}"
+        text = f"Recurring: {matter} came up in {count} tickets, {span}."
         observation = Observation(text=text, kind="semantic", source="inferred", at=last.valid_from)
         sources = [episode.id for episode in group]
-        shelf.put(
-            writer.new(observation, key=key, derived_from=sources, confidence=1 - 0.5**count, event_at=None)
-        )
+        shelf.put(writer.new(observation, key=key, derived_from=sources, confidence=1 - 0.5**count, event_at=None))
 
 
 def refresh_summaries(writer: Writer) -> None:
@@ -67,9 +62,7 @@ def refresh_summaries(writer: Writer) -> None:
     shelf = writer.shelf
     for summary in filter(_is_summary, shelf):
         sources = [_retold(shelf.memories.get(id), writer) for id in summary.derived_from]
-        if summary.key != "recurring:" + digest(
-            [(episode.id, episode.text) for episode in sources if episode]
-        ):
+        if summary.key != "recurring:" + digest([(episode.id, episode.text) for episode in sources if episode]):
             summarise_repeats(writer)
             return
 
@@ -93,9 +86,9 @@ def _matters(writer: Writer) -> list[list[Memory]]:
     corpus = Corpus(loose, writer.shelf.vectors(loose), set())
     clusters: dict[int, list[Memory]] = {}
     for row, episode in enumerate(loose):
-        close = (
-            corpus.vectors[:row] @ corpus.vectors[row] >= writer.policy.consolidation.repeat_similarity
-        ).nonzero()[0]
+        close = (corpus.vectors[:row] @ corpus.vectors[row] >= writer.policy.consolidation.repeat_similarity).nonzero()[
+            0
+        ]
         leaders = [i for i in close if i in clusters and corpus.terms[i].keys() & corpus.terms[row].keys()]
         clusters.setdefault(leaders[0] if leaders else row, []).append(episode)
     return [*by_topic.values(), *clusters.values()]

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ledgerly.language.embedder import Vectors
 from ledgerly.language.terms import is_latin, terms
 from ledgerly.memory.model import Link, Memory, node
-from ledgerly.storage.embedder import Vectors
 
 Scores = NDArray[np.float64]
 
@@ -32,8 +32,11 @@ class Corpus:
         self.speaker_names = sorted({memory.speaker for memory in memories if memory.speaker})
         self.said_at = np.array([memory.valid_from.timestamp() for memory in memories])
         self.event_at = np.array([(memory.event_at or memory.valid_from).timestamp() for memory in memories])
+        self.tells_when = np.array([memory.event_at is not None for memory in memories])
+        self.new_terms = self._count_new_terms()
         self._postings = self._index_terms()
         self._threads, self._turns = self._index_threads()
+        self._neighbours: dict[int, tuple[NDArray[np.intp], NDArray[np.intp]]] = {}
 
     def __len__(self) -> int:
         return len(self.memories)
@@ -47,26 +50,33 @@ class Corpus:
 
     def from_turn(self, scores: Scores, offset: int) -> Scores:
         """For each episode, the score of the one `offset` turns after it in its ticket, or 0."""
-        neighbour = np.full(len(self), -1)
-        others = np.roll(self._turns, -offset)
-        in_range = np.arange(len(self)) + offset
-        same = (
-            (self._threads[others] == self._threads[self._turns]) & (in_range >= 0) & (in_range < len(self))
-        )
-        neighbour[self._turns[same]] = others[same]
-        return np.where(neighbour >= 0, scores[neighbour], 0)
+        if offset not in self._neighbours:
+            others, places = np.roll(self._turns, -offset), np.arange(len(self)) + offset
+            same = (self._threads[others] == self._threads[self._turns]) & (places >= 0) & (places < len(self))
+            self._neighbours[offset] = self._turns[same], others[same]
+        rows, neighbours = self._neighbours[offset]
+        moved = np.zeros_like(scores)
+        moved[..., rows] = scores[..., neighbours]
+        return moved
 
     def best_of_ticket(self, scores: Scores) -> Scores:
         best = np.zeros(len(self))
         np.maximum.at(best, self._threads, scores)
         return best[self._threads]
 
+    def _count_new_terms(self) -> Scores:
+        """How many keywords each memory was the first to use. What is told first is told most fully."""
+        counts, seen = np.zeros(len(self)), set[str]()
+        for row in np.argsort(self.said_at, kind="stable"):
+            if not self.shared[row]:
+                counts[row] = len(self.terms[row].keys() - seen)
+                seen.update(self.terms[row])
+        return counts
+
     def _index_terms(self) -> dict[str, dict[int, float]]:
         norms = 1 - LENGTH_PENALTY + LENGTH_PENALTY * self.lengths / max(self.lengths.mean(), 1)
         postings: dict[str, dict[int, float]] = defaultdict(dict)
-        for row, (memory, counts, norm) in enumerate(
-            zip(self.memories, self.terms, norms.tolist(), strict=True)
-        ):
+        for row, (memory, counts, norm) in enumerate(zip(self.memories, self.terms, norms.tolist(), strict=True)):
             # A tag counts for half a word, since it may have come from a related memory.
             for term, count in (dict.fromkeys(terms(" ".join(memory.tags)), 0.5) | counts).items():
                 postings[term][row] = count * (SATURATION + 1) / (count + SATURATION * norm)
@@ -77,9 +87,7 @@ class Corpus:
         first_row: dict[str, int] = {}
         threads = np.array(
             [
-                first_row.setdefault(memory.ticket_id, row)
-                if memory.ticket_id and memory.kind == "episodic"
-                else row
+                first_row.setdefault(memory.ticket_id, row) if memory.ticket_id and memory.kind == "episodic" else row
                 for row, memory in enumerate(self.memories)
             ]
         )

@@ -57,12 +57,15 @@ def record(shelf: Shelf, new: Memory) -> Memory:
     earlier = [fact for fact in timeline if fact.valid_from <= at]
     standing = [fact for fact in earlier if fact.status != "outranked" and _open_at(fact, at)]
     # The fact that stood then, a claim that it outranked, or the next thing that was said.
-    neighbours = [*standing, *(f for f in earlier[-1:] if _never_stood(f)), *timeline[len(earlier) :][:1]]
+    neighbours = [
+        *standing,
+        *(f for f in earlier[-1:] if _never_stood(f) and rank(f) >= rank(new)),
+        *timeline[len(earlier) :][:1],
+    ]
     if same := next((fact for fact in neighbours if _repeats(fact, new)), None):
-        new = reinforce(shelf, same, new)
+        new = _reinforce(shelf, same, new)
     elif vaguer := next((fact for fact in standing if _repeats(new, fact) and rank(new) >= rank(fact)), None):
-        shelf.update(vaguer.id, status="merged", valid_to=at)
-        new = reinforce(shelf, new, vaguer)
+        new = absorb(shelf, new, vaguer)
     else:
         shelf.put(new)
     settle(shelf, key)
@@ -91,9 +94,7 @@ def settle(shelf: Shelf, key: str) -> None:
         else:
             # Forgetting a fact's successor must not bring it back, so `forget` pins the end it had.
             ended = fact.valid_to if fact.data.get("ended") else None
-            status = (
-                "superseded" if ended else fact.status if fact.status in ("faded", "expired") else "current"
-            )
+            status = "superseded" if ended else fact.status if fact.status in ("faded", "expired") else "current"
             standing = shelf.update(fact.id, status=status, valid_to=ended, in_conflict=tied)
     mark_outdated(shelf, shelf.timeline(key))
 
@@ -110,13 +111,12 @@ def mark_outdated(shelf: Shelf, facts: Iterable[Memory]) -> None:
     for fact in facts:
         ended = fact.valid_to or fact.expires_at
         for mention in fact.mentions if not fact.data.get("denies") else ():
-            if (episode := shelf.memories.get(mention.episode_id or "")) is None:
-                continue
+            episode = shelf.memories.get(mention.episode_id or "")
+            if episode is None or episode.valid_from != mention.at:
+                continue  # an episode that was repeated later still speaks for its own time only
             outdated = [old for old in episode.outdated if old.quote != mention.quote]
             if ended:
-                outdated.append(
-                    Outdated(quote=mention.quote, since=None if fact.status == "retracted" else ended)
-                )
+                outdated.append(Outdated(quote=mention.quote, since=None if fact.status == "retracted" else ended))
             if outdated != episode.outdated:
                 episode = shelf.update(episode.id, outdated=outdated)
                 if episode.still_true(None) is None:
@@ -158,7 +158,7 @@ def _repeats(old: Memory, new: Memory) -> bool:
     return old.data.get("denies") == new.data.get("denies") and _content(new) <= _content(old)
 
 
-def reinforce(shelf: Shelf, fact: Memory, repeat: Memory) -> Memory:
+def _reinforce(shelf: Shelf, fact: Memory, repeat: Memory) -> Memory:
     """Repetition makes a fact last longer. Only a better source makes it more certain."""
     mentions = sorted({*fact.mentions, *repeat.mentions}, key=lambda mention: (mention.at, mention.quote))
     surest = max(fact, repeat, key=lambda memory: (rank(memory), memory.confidence))
@@ -173,6 +173,13 @@ def reinforce(shelf: Shelf, fact: Memory, repeat: Memory) -> Memory:
             last_used_at=max(fact.last_used_at, repeat.last_used_at),
         )
     )
+
+
+def absorb(shelf: Shelf, kept: Memory, twin: Memory) -> Memory:
+    """Merge `twin` into `kept`, which lists it among its sources."""
+    shelf.update(twin.id, status="merged", valid_to=twin.valid_from)
+    kept = _reinforce(shelf, kept, twin) if kept.mentions and twin.mentions else kept
+    return shelf.put(kept.but(derived_from=[*kept.derived_from, twin.id]))
 
 
 def _split(shelf: Shelf, fact: Memory, at: datetime) -> None:

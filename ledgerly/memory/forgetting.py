@@ -39,14 +39,14 @@ def decay(shelf: Shelf, now: datetime, policy: Forgetting) -> None:
 
 
 def forget(shelf: Shelf, memory_id: str) -> set[str]:
-    """Remove a memory and what came from it alone. Returns the ids that went."""
+    """Remove a memory, the duplicates merged into it, and what came from it alone. Returns the ids that went."""
     gone = {memory_id}
-    while more := {m.id for m in shelf if m.id not in gone and _rests_on(m, gone)}:
+    while more := _following(shelf, gone) - gone:
         gone |= more
     keys = {key for id in gone if (key := shelf[id].key) and shelf[id].mentions}
-    for id in gone:
-        _pin_predecessors(shelf, shelf[id])
-        _withdraw_from_sources(shelf, shelf[id])
+    for memory in [shelf[id] for id in gone]:
+        _pin_predecessors(shelf, memory)
+        gone |= _withdraw_from_sources(shelf, memory)
     for id in gone:
         shelf.remove(id)
     for memory in shelf:
@@ -58,6 +58,11 @@ def forget(shelf: Shelf, memory_id: str) -> set[str]:
         facts.settle(shelf, key)
     links.retag(shelf)
     return gone
+
+
+def _following(shelf: Shelf, gone: set[str]) -> set[str]:
+    sources = {source for id in gone for source in shelf[id].derived_from}
+    return {m.id for m in shelf if _rests_on(m, gone) or (m.status == "merged" and m.id in sources)}
 
 
 def _rests_on(memory: Memory, ids: set[str]) -> bool:
@@ -95,9 +100,17 @@ def _pin_predecessors(shelf: Shelf, fact: Memory) -> None:
             shelf.update(earlier.id, data=earlier.data | {"ended": True})
 
 
-def _withdraw_from_sources(shelf: Shelf, memory: Memory) -> None:
-    """The episodes that a forgotten memory came from must not tell it again, nor yield it again."""
+def _withdraw_from_sources(shelf: Shelf, memory: Memory) -> set[str]:
+    """The episodes behind a forgotten memory must not hold it, nor yield it again. Returns those left empty."""
+    emptied = set()
     for episode in (shelf[id] for id in memory.derived_from if id in shelf.memories):
-        quotes = [Outdated(quote=m.quote) for m in memory.mentions if m.episode_id == episode.id]
-        data = episode.data if memory.mentions else episode.data | {"summary_forgotten": True}
-        shelf.update(episode.id, outdated=[*episode.outdated, *quotes], data=data)
+        quotes = [Outdated(quote=mention.quote) for mention in memory.mentions if mention.episode_id == episode.id]
+        if not memory.mentions:
+            shelf.update(episode.id, data=episode.data | {"summary_forgotten": True})
+        elif rest := episode.but(outdated=quotes).still_true(None):
+            shelf.update(episode.id, text=rest.text, outdated=[o for o in episode.outdated if o.quote in rest.text])
+        elif any(episode.id in other.derived_from for other in shelf if other.mentions and other.id != memory.id):
+            shelf.update(episode.id, text="[…]", outdated=[], status="retracted")  # other facts still cite it
+        else:
+            emptied.add(episode.id)
+    return emptied

@@ -9,6 +9,7 @@ from ledgerly.memory.model import Claim, Observation
 from ledgerly.memory.policy import Writing
 
 _DECIDED = pattern(r"approved|rejected|denied|granted|decided")
+_AFTERTHOUGHT = pattern(r"(?<=, )(?:so|which|and|but)")
 _REASON = pattern(r"because|since|reason|due to|as it")
 _POLICY = pattern(r"policy(?: version)?:? \S*\d\S*")
 
@@ -22,9 +23,7 @@ def refuse_observation(observation: Observation) -> str | None:
         if not (decision.reason and decision.policy_version):
             return "decision without its reason and policy version"
     elif (
-        observation.source == "agent"
-        and _DECIDED.search(text)
-        and not (_REASON.search(text) and _POLICY.search(text))
+        observation.source == "agent" and _DECIDED.search(text) and not (_REASON.search(text) and _POLICY.search(text))
     ):
         return "decision without its reason and policy version"
     if observation.kind == "semantic":
@@ -38,7 +37,10 @@ def refuse_claim(claim: Claim, text: str) -> str | None:
     """An extractor is not taken at its word: the text must say this, and must mean it."""
     if not claim.quote.strip() or claim.quote not in text:
         return "not in the message"
-    how = mood(_around(claim, assertions(text)))
+    sentence = _around(claim, assertions(text))
+    # An afterthought does not unsay it: "we are on CET, so replies may be slow".
+    afterthought = _AFTERTHOUGHT.search(sentence, sentence.find(claim.quote) + len(claim.quote))
+    how = mood(sentence[: afterthought.start()] if afterthought else sentence)
     return None if how == "statement" else how
 
 

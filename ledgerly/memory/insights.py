@@ -29,8 +29,7 @@ def cases_in(memories: Iterable[Memory]) -> list[Case]:
 def update_insights(writer: Writer, cases: list[Case]) -> None:
     """Make the shared shelf hold exactly the insights that the cases support."""
     wanted = {
-        "insight:" + digest(text, ids): (text, ids)
-        for text, ids in _supported(cases, writer.policy.consolidation)
+        "insight:" + digest(text, ids): (text, ids) for text, ids in _supported(cases, writer.policy.consolidation)
     }
     for memory in writer.shelf:
         if is_insight(memory) and wanted.pop(memory.key or "", None) is None:

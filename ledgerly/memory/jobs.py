@@ -35,9 +35,7 @@ class JobQueue:
             connection.execute(insert(jobs).values(customer_id=customer_id, body=job.to_json()))
 
     def waiting(self, customer_id: str) -> dict[int, Job]:
-        rows = self._database.rows(
-            select(jobs.c.seq, jobs.c.body).filter_by(customer_id=customer_id).order_by("seq")
-        )
+        rows = self._database.rows(select(jobs.c.seq, jobs.c.body).filter_by(customer_id=customer_id).order_by("seq"))
         return {row.seq: Job.model_validate(row.body) for row in rows}
 
     def customers(self) -> list[str]:

@@ -1,9 +1,9 @@
 """Maintenance as a graph, so that its steps can be watched in Studio. `memory.maintain()` takes the same ones."""
 
 from collections.abc import Callable
-from typing import TypedDict
 
 from langgraph.graph import START, StateGraph
+from typing_extensions import TypedDict
 
 from ledgerly.memory.service import LongTermMemory
 

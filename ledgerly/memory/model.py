@@ -90,8 +90,6 @@ class Outdated(Frozen):
 
 
 class Memory(Frozen):
-    """The text behind an id never changes, so vectors and keywords can be cached by id."""
-
     id: str
     kind: Kind
     customer_id: str | None

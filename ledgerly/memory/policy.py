@@ -50,6 +50,7 @@ class Recall(Frozen):
     neighbour_credit: dict[int, Share]
     answer_credit: Share
     word_credit: dict[int, Share]
+    full_coverage: Share
     full_substance: PositiveInt
     sway: Sway
     trust: dict[Source, Share]
@@ -57,6 +58,7 @@ class Recall(Frozen):
     min_similarity: Share
     min_similarity_shared: Share
     min_coverage: Share
+    rival_share: Share
     duplicate_similarity: Share
     token_budget: PositiveInt
     embedder_reads: Literal["latin", "any"]

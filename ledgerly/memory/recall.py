@@ -9,13 +9,13 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
+from ledgerly.language.embedder import Embedder
 from ledgerly.language.mood import NEGATION
 from ledgerly.language.sentences import clip, tokens
 from ledgerly.memory.corpus import Corpus
 from ledgerly.memory.model import Explanation, HeldBack, Kind, Memory, Recalled
 from ledgerly.memory.policy import Recall
 from ledgerly.memory.relevance import Query, Relevance, assess
-from ledgerly.storage.embedder import Embedder
 
 
 def barred(memory: Memory, now: datetime, as_of: datetime | None) -> str | None:
@@ -51,7 +51,7 @@ class Search:
 
         held_back = [
             HeldBack(memory=corpus.memories[row], reason=bars[row] or "")
-            for row in np.flatnonzero(relevance.matches & wanted & ~allowed)
+            for row in np.flatnonzero(relevance.matches & wanted & ~allowed).tolist()
         ]
         chosen: dict[int, Recalled] = {}
         room = self.policy.token_budget
@@ -72,15 +72,13 @@ class Search:
         return Explanation(recalled=sorted(chosen.values(), key=lambda r: -r.score), held_back=held_back)
 
     def _ranked(self, relevance: Relevance, allowed: np.ndarray, k: int) -> Iterator[tuple[int, Recalled]]:
-        """Candidates, best first. The other signals move a score only a little, so a few more than `k` are weighed at a time."""
+        """Best first. The other signals move a score only a little, so only a few more than `k` need weighing."""
         total = np.sum(list(relevance.parts.values()), axis=0)
         rows = np.flatnonzero(relevance.supported & allowed)
         rows = rows[np.argsort(-total[rows], kind="stable")].tolist()
         batch = 2 * k + 10
         for start in range(0, len(rows), batch):
-            weighed = [
-                (row, self._weigh(row, float(total[row]), relevance)) for row in rows[start : start + batch]
-            ]
+            weighed = [(row, self._weigh(row, float(total[row]), relevance)) for row in rows[start : start + batch]]
             yield from sorted(weighed, key=lambda entry: (-entry[1].score, -entry[0]))
 
     def _weigh(self, row: int, total: float, relevance: Relevance) -> Recalled:

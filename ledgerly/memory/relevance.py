@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ledgerly.language.dates import Period, period_in
+from ledgerly.language.embedder import Embedder
 from ledgerly.language.terms import is_identifier, is_latin, terms
 from ledgerly.memory.corpus import Corpus, Scores
 from ledgerly.memory.links import reach
 from ledgerly.memory.model import node
 from ledgerly.memory.policy import Recall
-from ledgerly.storage.embedder import Embedder
 
 DAY = 86400
 Mask = NDArray[np.bool_]
@@ -58,7 +58,7 @@ class Relevance:
 def assess(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder, policy: Recall) -> Relevance:
     weight = policy.parts
     similarity = _similarity(query, corpus, embedder, policy)
-    own_words, near_words, coverage = _keywords(query, corpus, policy)
+    words, coverage = _keywords(query, corpus, allowed, policy)
     identifiers = [term for term in query.terms if is_identifier(term)]
     identified = sum((corpus.term_weights(term)[0] > 0 for term in identifiers), np.zeros(len(corpus)))
     dated = _date(query.period, corpus)
@@ -66,22 +66,23 @@ def assess(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder, poli
 
     # Two weak signs together count as much as one strong one.
     floor = np.where(corpus.shared, policy.min_similarity_shared, policy.min_similarity)
-    matches = (similarity / floor + np.where(corpus.shared, 0, coverage / policy.min_coverage) >= 1) | (
-        identified > 0
-    )
+    evidence = similarity / floor + np.where(corpus.shared, 0, coverage / policy.min_coverage)
+    matches = (evidence >= 1) | (identified > 0)
     if query.period and len(query.terms) - len(terms(query.period.phrase)) <= 1:
         matches |= (dated == 1) & ~corpus.shared  # "what happened in March?"
-    if identifiers and len(query.terms) - len(identifiers) <= 1:
-        matches = identified > 0  # "invoice INV-2041" is no question about INV-2042
+    # "invoice INV-2041" is no question about INV-2042, however alike the two are.
+    only_identifiers = bool(identifiers) and len(query.terms) - len(identifiers) <= 1
+    if only_identifiers:
+        matches = identified > 0
 
     vector = weight.vector * _scaled(similarity, allowed)
-    keywords = weight.keywords * _scaled(own_words + weight.neighbours * (near_words - own_words), allowed)
+    keywords = weight.keywords * words
     match = (vector + keywords) * allowed
+    # Only a strong match lends credit, or a long ticket of weak ones would add up to a strong one.
+    strong = match * _scaled(match, allowed) ** 2
     # A turn that answers a matching question earns more than one that merely follows a match.
-    context = corpus.from_turn(match * corpus.asks, -1) * policy.answer_credit
-    context += sum(
-        corpus.from_turn(match, offset) * credit for offset, credit in policy.neighbour_credit.items()
-    )
+    context = corpus.from_turn(strong * corpus.asks, -1) * policy.answer_credit
+    context += sum(corpus.from_turn(strong, offset) * credit for offset, credit in policy.neighbour_credit.items())
     linked = _linked(match * matches, corpus)
     parts = {
         "vector": vector,
@@ -91,37 +92,40 @@ def assess(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder, poli
         "ticket": weight.ticket * _scaled(corpus.best_of_ticket(match), allowed),
         "speaker": weight.speaker * spoken,
         "date": weight.date * dated * ~corpus.shared,
-        "substance": weight.substance
-        * np.minimum(np.log1p(corpus.lengths) / np.log1p(policy.full_substance), 1),
+        "substance": weight.substance * _substance(query, corpus, policy),
         "links": weight.links * linked,
     }
     found = (matches & allowed).astype(np.float64)
-    beside = (corpus.best_of_ticket(found) > 0) | (linked > 0)
-    # Once something matches, whom or when the query names is enough to admit a weaker match.
-    named = (spoken | (dated > 0.5)) & (match > 0) & ~corpus.shared & found.any()
-    return Relevance(parts, matches, matches | beside | named)
+    beside = corpus.best_of_ticket(found) > 0
+    if only_identifiers:
+        return Relevance(parts, matches, matches | beside)
+    # Once something matches, so do its close rivals, and weaker ones from the speaker or the time named.
+    rivals = evidence >= policy.rival_share * max(evidence[allowed].max(initial=0), 1)
+    weaker = (rivals | ((spoken | (dated > 0.5)) & (match > 0))) & ~corpus.shared & found.any()
+    return Relevance(parts, matches, matches | beside | weaker | (linked > 0))
 
 
 def _similarity(query: Query, corpus: Corpus, embedder: Embedder, policy: Recall) -> Scores:
     if policy.embedder_reads == "latin" and not is_latin(query.text):
         return np.zeros(len(corpus))
-    similarity = np.maximum(corpus.vectors @ embedder.embed(query.text), 0).astype(np.float64)
+    similarity: Scores = np.maximum(corpus.vectors @ embedder.embed(query.text), 0).astype(np.float64)
     return similarity * corpus.latin if policy.embedder_reads == "latin" else similarity
 
 
-def _keywords(query: Query, corpus: Corpus, policy: Recall) -> tuple[Scores, Scores, Scores]:
-    """BM25; BM25 where a word may also be found in a nearby turn; and the share of the query that is held."""
+def _keywords(query: Query, corpus: Corpus, allowed: Mask, policy: Recall) -> tuple[Scores, Scores]:
+    """BM25 in which a word may also be found in a nearby turn, and the share of the query that a memory holds.
+
+    BM25 is scaled by the best score only once that covers enough of the query. Otherwise one
+    chance word in common would count as much as a full match, and bury what was said in other words.
+    """
     if not query.terms:
-        return (np.zeros(len(corpus)),) * 3
+        return np.zeros(len(corpus)), np.zeros(len(corpus))
     counts, rarities = zip(*map(corpus.term_weights, query.terms), strict=True)
-    own, rarity = np.array(counts), np.array(rarities)
-    near = [
-        np.max(
-            [row, *(corpus.from_turn(row, at) * credit for at, credit in policy.word_credit.items())], axis=0
-        )
-        for row in own
-    ]
-    return rarity @ own, rarity @ np.array(near), rarity @ (own > 0) / rarity.sum()
+    own, rarity = np.array(counts) * allowed, np.array(rarities)
+    nearby = (corpus.from_turn(own, at) * credit * policy.parts.neighbours for at, credit in policy.word_credit.items())
+    scores = rarity @ np.max([own, *nearby], axis=0)
+    coverage = rarity @ (np.array(counts) > 0) / rarity.sum()
+    return scores / max(scores.max(), policy.full_coverage * rarity.sum()), coverage
 
 
 def _date(period: Period | None, corpus: Corpus) -> Scores:
@@ -133,6 +137,15 @@ def _date(period: Period | None, corpus: Corpus) -> Scores:
     near = np.where(after >= 0, 0.8 * 0.5 ** (abs(after) / 7), 0.5 * 0.5 ** (abs(before) / 2))
     inside = ((before <= 0) & (after < 0)) | ((start <= corpus.event_at) & (corpus.event_at < end))
     return np.where(inside, 1, near)
+
+
+def _substance(query: Query, corpus: Corpus, policy: Recall) -> Scores:
+    """A prior for memories that say much, say something new, or say when. The last counts most if "when" is asked."""
+    long, new = (
+        np.minimum(np.log1p(n) / np.log1p(policy.full_substance), 1) for n in (corpus.lengths, corpus.new_terms)
+    )
+    dated = 1.5 if re.match(r"(?i)\W*(?:when|how long)\b", query.text) else 0.4
+    return np.asarray((long + new + dated * corpus.tells_when) / (2 + 0.4))
 
 
 def _linked(match: Scores, corpus: Corpus) -> Scores:

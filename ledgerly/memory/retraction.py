@@ -18,9 +18,7 @@ _TAKE_BACK = pattern(
     rf"i take (?:that|it) back|i misspoke|i was {_WRONG} about|sorry,? that was {_WRONG}",
 )
 _FRAMING = set(
-    terms(
-        "sorry actually wrong incorrect mistake earlier yesterday said told oops wait thanks forget never mind true"
-    )
+    terms("sorry actually wrong incorrect mistake earlier yesterday said told oops wait thanks forget never mind true")
 )
 
 
@@ -29,9 +27,7 @@ def takes_back(text: str) -> str | None:
     match = _TAKE_BACK.search(text)
     if match is None:
         return None
-    return (
-        sentences(text[: match.start() + 1])[-1][:-1] + match[0] + sentences("x" + text[match.end() :])[0][1:]
-    )
+    return sentences(text[: match.start() + 1])[-1][:-1] + match[0] + sentences("x" + text[match.end() :])[0][1:]
 
 
 def apply(shelf: Shelf, observation: Observation, sentence: str, policy: Writing) -> list[Memory]:
@@ -42,9 +38,7 @@ def apply(shelf: Shelf, observation: Observation, sentence: str, policy: Writing
     said = [
         memory
         for memory in shelf
-        if memory.source == observation.source
-        and memory.status == "current"
-        and memory.valid_from <= observation.at
+        if memory.source == observation.source and memory.status == "current" and memory.valid_from <= observation.at
     ]
     named = set(terms(_TAKE_BACK.sub("", sentence))) - _FRAMING
     overlap = {fact.id: len(named & set(terms(fact.searchable))) for fact in said if fact.mentions}
@@ -60,9 +54,7 @@ def apply(shelf: Shelf, observation: Observation, sentence: str, policy: Writing
 
 def _last_said(said: list[Memory], observation: Observation, policy: Writing) -> list[Memory]:
     messages = [memory for memory in said if memory.kind == "episodic" or not memory.derived_from]
-    on_ticket = [
-        memory for memory in messages if observation.ticket_id and memory.ticket_id == observation.ticket_id
-    ]
+    on_ticket = [memory for memory in messages if observation.ticket_id and memory.ticket_id == observation.ticket_id]
     recent = [m for m in messages if observation.at - m.valid_from <= timedelta(days=policy.retraction_days)]
     if not (on_ticket or recent):
         return []

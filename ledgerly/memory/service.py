@@ -107,8 +107,8 @@ class LongTermMemory:
         """Like `remember` for each item, in one transaction: a bad item writes none of them."""
         observations = [self._observation(item, f"item {number}") for number, item in enumerate(items)]
         with self._writer(checked(Text, customer_id, "customer_id")) as writer:
-            written = [observation and writer.write(observation) for observation in observations]
-        return [memory and writer.shelf[memory.id] for memory in written]
+            written = [writer.write(observation) if observation else None for observation in observations]
+        return [writer.shelf.memories.get(memory.id, memory) if memory else None for memory in written]
 
     def submit(self, customer_id: str, job: Job) -> None:
         """Queue a turn's writes durably, and run them now or in the background, by the setting."""
@@ -140,30 +140,22 @@ class LongTermMemory:
         as_of: datetime | None = None,
     ) -> Explanation:
         """What `recall` returns, with the matches that it held back and why."""
-        kinds = KINDS if kinds is None else [kinds] if isinstance(kinds, str) else kinds
+        kinds = KINDS if kinds is None else kinds
         lookup = checked(_Lookup, {"query": query, "k": k, "kinds": kinds, "as_of": as_of}, "recall")
         corpus = self._corpus(customer_id, lookup.as_of or self._clock())
         if corpus is None or not query.strip():
             return Explanation(recalled=[], held_back=[])
-        search = Search(
-            corpus, self._store.embedder, self.policy.recall, self._clock(), lookup.as_of, lookup.kinds
-        )
+        search = Search(corpus, self._store.embedder, self.policy.recall, self._clock(), lookup.as_of, lookup.kinds)
         return search.run(checked(Text, query, "query"), lookup.k)
 
-    def list(
-        self, customer_id: str | None, *, kind: Kind | None = None, history: bool = False
-    ) -> List[Memory]:
+    def list(self, customer_id: str | None, *, kind: Kind | None = None, history: bool = False) -> List[Memory]:
         """Current memories, oldest first. None lists the shared ones."""
         kinds = KINDS if kind is None else [checked(Kind, kind, "kind")]  # type: ignore[arg-type]
         found = sorted((m for m in self._shelf(customer_id) if m.kind in kinds), key=lambda m: m.valid_from)
         if history:
             return found
         now = self._clock()
-        return [
-            told
-            for m in found
-            if m.status == "current" and not m.expired(now) and (told := m.still_true(None))
-        ]
+        return [told for m in found if m.status == "current" and not m.expired(now) and (told := m.still_true(None))]
 
     def profile(self, customer_id: str, *, as_of: datetime | None = None) -> dict[str, str]:
         """The facts that are always in context. A guess is not among them."""
@@ -193,9 +185,7 @@ class LongTermMemory:
             raise NotFoundError(f"No memory has the id {memory_id}. `ledgerly memory list` shows the ids.")
         with self._writer(owner or None) as writer:
             if (memory := writer.shelf.memories.get(memory_id)) and memory.data.get("from_file"):
-                raise InvalidInputError(
-                    f"{memory.key} comes from a policy file, and would return. Remove it there."
-                )
+                raise InvalidInputError(f"{memory.key} comes from a policy file, and would return. Remove it there.")
             gone = forgetting.forget(writer.shelf, memory_id) if memory else set()
         if any(gone.intersection(shared.derived_from) for shared in self._store.read(None)):
             self.find_insights()
@@ -213,9 +203,7 @@ class LongTermMemory:
         return self._for_everyone(consolidation.merge_duplicates, consolidation.summarise_repeats)
 
     def find_insights(self) -> Counter[str]:
-        cases = [
-            case for id in self._store.customers() for case in insights.cases_in(self.list(id, history=True))
-        ]
+        cases = [case for id in self._store.customers() for case in insights.cases_in(self.list(id, history=True))]
         with self._writer(None) as writer:
             insights.update_insights(writer, cases)
             return Counter(insights=len(writer.shelf.unsaved))
@@ -225,9 +213,7 @@ class LongTermMemory:
         self._store.drop_refusals(before=self._clock() - timedelta(days=rules.retention_days))
         return self._for_everyone(lambda writer: forgetting.decay(writer.shelf, writer.now, rules))
 
-    def install(
-        self, runbooks: Mapping[str, knowledge.Runbook], lessons: Mapping[str, knowledge.Lesson]
-    ) -> None:
+    def install(self, runbooks: Mapping[str, knowledge.Runbook], lessons: Mapping[str, knowledge.Lesson]) -> None:
         with self._writer(None) as writer:
             knowledge.install(writer, runbooks, lessons)
 
@@ -236,9 +222,7 @@ class LongTermMemory:
 
     def _observation(self, item: Mapping[str, Any], where: str) -> Observation | None:
         if not isinstance(item, Mapping) or item.keys() - _ARGUMENTS:
-            raise InvalidInputError(
-                f"{where}: expected a dict with keys among {', '.join(sorted(_ARGUMENTS))}."
-            )
+            raise InvalidInputError(f"{where}: expected a dict with keys among {', '.join(sorted(_ARGUMENTS))}.")
         if isinstance(item.get("text"), str) and not item["text"].strip():
             return None
         return checked(Observation, {**item, "at": item.get("at") or self._clock()}, where)
@@ -300,6 +284,4 @@ def _changes(before: Mapping[str, str], shelf: Shelf) -> Iterator[str]:
             yield "consolidated"
         elif memory.status != before[memory.id]:
             yield memory.status
-    yield from (
-        "deleted" for id, status in before.items() if id not in shelf.memories and status != "current"
-    )
+    yield from ("deleted" for id, status in before.items() if id not in shelf.memories and status != "current")

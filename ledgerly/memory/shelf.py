@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ledgerly.language.embedder import Vectors
 from ledgerly.memory.corpus import Corpus
 from ledgerly.memory.model import Link, Memory, Refusal, node
-from ledgerly.storage.embedder import Vectors
 
 
 @dataclass
@@ -43,10 +43,15 @@ class Shelf:
         )
 
     def put(self, memory: Memory) -> Memory:
-        if memory.id not in self.memories:
+        if not self.holds_text_of(memory):
             self.unsaved.add(memory.id)
+            self.known_vectors.pop(memory.id, None)
         self.memories[memory.id] = memory
         return memory
+
+    def holds_text_of(self, memory: Memory) -> bool:
+        """If so, this shelf's vector for the memory is still right."""
+        return memory.id in self.memories and self[memory.id].text == memory.text
 
     def update(self, memory_id: str, **changes: object) -> Memory:
         return self.put(self[memory_id].but(**changes))
@@ -58,9 +63,7 @@ class Shelf:
 
     def timeline(self, key: str) -> list[Memory]:
         """The facts about `key` that still count, in the order they were stated."""
-        facts = [
-            m for m in self.memories.values() if m.key == key and m.status not in ("retracted", "merged")
-        ]
+        facts = [m for m in self.memories.values() if m.key == key and m.status not in ("retracted", "merged")]
         return sorted(facts, key=lambda fact: fact.valid_from)
 
     def vectors(self, memories: Iterable[Memory]) -> Vectors:

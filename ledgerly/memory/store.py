@@ -13,10 +13,10 @@ from uuid import uuid4
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, union, update
 
+from ledgerly.language.embedder import Embedder, Vectors
 from ledgerly.memory.model import KINDS, Link, Memory, Refusal
 from ledgerly.memory.shelf import Shelf
 from ledgerly.storage.database import Database
-from ledgerly.storage.embedder import Embedder, Vectors
 from ledgerly.storage.index import VectorIndex
 from ledgerly.storage.locks import Locks
 from ledgerly.storage.tables import SHARED, dropped_vectors, jobs, links, memories, refusals, scopes
@@ -43,9 +43,15 @@ class MemoryStore:
             rows = self.database.rows(select(memories.c.body).filter_by(customer_id=scope).order_by("seq"))
             found = {row.body["id"]: Memory.model_validate(row.body) for row in rows}
             edges = self.database.rows(select(links).filter_by(customer_id=scope))
-            vectors = {id: v for id, v in dict(shelf.known_vectors).items() if id in found} if shelf else {}
+            known = dict(shelf.known_vectors) if shelf else {}
+            vectors = {id: known[id] for id in known.keys() & found if shelf and shelf.holds_text_of(found[id])}
             shelf = Shelf(
-                customer_id, version, found, {Link(*row[1:]) for row in edges}, self._vectors, vectors
+                customer_id,
+                version,
+                found,
+                {Link(row.source, row.relation, row.target) for row in edges},
+                self._vectors,
+                vectors,
             )
         return self._keep(shelf)
 
@@ -133,6 +139,10 @@ def _save(connection: Connection, scope: str, before: Shelf, after: Shelf) -> No
             [{"id": m.id, "kind": m.kind, "body": m.to_json()} for m in added],
         ),
         (update(memories).where(this_memory), [{"memory_id": m.id, "body": m.to_json()} for m in altered]),
+        (
+            update(memories).where(this_memory).values(indexed=False),
+            [{"memory_id": m.id} for m in altered if not before.holds_text_of(m)],
+        ),
         (delete(memories).where(this_memory), [{"memory_id": m.id} for m in removed]),
         (insert(dropped_vectors), [{"memory_id": m.id, "kind": m.kind} for m in removed]),
         (insert(links), [{"customer_id": scope, **link._asdict()} for link in after.links - before.links]),

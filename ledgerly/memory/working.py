@@ -17,14 +17,13 @@ from ledgerly.values import Frozen
 
 _RULE = pattern(
     r"^(?:\w+[,:] )?(?:please |and |but |just )*(?:never|always|only|do not|don'?t(?! worry| know| mind| see| think))",
-    r"(?:you|it|they|\w+s) (?:must|mustn't|may not|are not to|is not to|should (?:never|always|only|not))|must (?:not|never|always)",
-    r"(?:please|you to|you can) (?:never|always|only|do not|don'?t)|make sure|under no circumstances|whatever you do",
-    r"from now on|going forward|at all times|(?:rule|important|remember|requirement|constraint|condition|note)s?(?=:)",
-    r"(?:before|without) (?:you )?(?:chang|ask|check|confirm)\w*|remember (?:to|that)|keep in mind|no \w+ (?:without|unless)",
+    r"(?:you|it|they|\w+s) (?:must|mustn't|may not|are not to|is not to|should (?:never|always|only|not))",
+    r"(?:please|you to|you can|must) (?:never|always|only|not|do not|don'?t)|no \w+ (?:without|unless)",
+    r"make sure|under no circumstances|whatever you do|from now on|going forward|at all times",
+    r"(?:rule|important|remember|requirement|constraint|condition|note)s?(?=:)|remember (?:to|that)|keep in mind",
+    r"(?:before|without) (?:you )?(?:chang|ask|check|confirm)\w*",
 )
-_FIGURE = re.compile(
-    r"[$€£¥]\s?\d(?:[\d,.]*\d)?|\b\d[\d,.]* ?[A-Z]{3}\b|\b[a-z]{2,3}_\w+|\b[A-Z]{2,}-?\d[\w-]*"
-)
+_FIGURE = re.compile(r"[$€£¥]\s?\d(?:[\d,.]*\d)?|\b\d[\d,.]* ?[A-Z]{3}\b|\b[a-z]{2,3}_\w+|\b[A-Z]{2,}-?\d[\w-]*")
 
 
 class Turn(Frozen):
@@ -55,9 +54,7 @@ class WorkingMemory(Frozen):
         figures = dict.fromkeys([*self.figures, *(f for t in old for f in _FIGURE.findall(t.text))])
         half = budget.summary_tokens // 2
         summary = clip(summarise(self.summary, old, half), half)
-        return memory.model_copy(
-            update={"turns": recent, "summary": summary, "figures": _newest(list(figures), half)}
-        )
+        return memory.model_copy(update={"turns": recent, "summary": summary, "figures": _newest(list(figures), half)})
 
     def with_pins(self, rules: Iterable[str], budget: Working) -> Self:
         """When the budget is full the earlier rules stay, so that chatter can never push one out."""

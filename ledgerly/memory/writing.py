@@ -46,9 +46,7 @@ class Writer:
         """The memory that holds the observation, or None where the gate refused it."""
         if observation.kind == "episodic" and (repeat := self._repeat_of(observation)):
             return repeat
-        taken_back = observation.source in _SPEAKS_FOR_THE_CUSTOMER and retraction.takes_back(
-            observation.text
-        )
+        taken_back = observation.source in _SPEAKS_FOR_THE_CUSTOMER and retraction.takes_back(observation.text)
         if taken_back and retraction.apply(self.shelf, observation, taken_back, self.policy.writing):
             # "Forget that, it is Priya" goes on to state a fact. "Forget that we are exempt" does not.
             rest = observation.text.replace(taken_back, "")
@@ -71,9 +69,7 @@ class Writer:
         topics = gate.topics(observation.text, rules)
         by_rule = max([rules.importance[observation.kind], *(rules.topics[t].importance for t in topics)])
         event = period_in(observation.text, observation.at)
-        data = observation.model_dump(
-            mode="json", include={"topic", "circumstances", "decision"}, exclude_none=True
-        )
+        data = observation.model_dump(mode="json", include={"topic", "circumstances", "decision"}, exclude_none=True)
         return Memory(
             id=new_id(),
             kind=observation.kind,
@@ -121,15 +117,11 @@ class Writer:
         known = [memory for memory in self.shelf if memory.mentions and memory.status == "current"]
         return self.extract(observation.reading or observation.text, known)
 
-    def _fact(
-        self, observation: Observation, claim: Claim, episode: Memory | None, text: str | None = None
-    ) -> Memory:
+    def _fact(self, observation: Observation, claim: Claim, episode: Memory | None, text: str | None = None) -> Memory:
         rules = self.policy.writing
         expires_at = gate.expiry(claim, observation, rules)
         standing = claim.key in PROFILE and not expires_at
-        kind: Kind = (
-            "procedural" if claim.key in WISHES else "semantic" if episode or standing else observation.kind
-        )
+        kind: Kind = "procedural" if claim.key in WISHES else "semantic" if episode or standing else observation.kind
         # An answer such as "12 Mill Lane" is itself the quote, though the claim was read with its question.
         quote = claim.quote if claim.quote in observation.text else observation.text
         if standing:
@@ -145,9 +137,7 @@ class Writer:
             derived_from=[episode.id] if episode else [],
             mentions=[Mention(at=observation.at, episode_id=episode and episode.id, quote=quote)],
         )
-        data = (
-            {"own_tags": fact.tags, "denies": True} if claim.denies and standing else {"own_tags": fact.tags}
-        )
+        data = {"own_tags": fact.tags, "denies": True} if claim.denies and standing else {"own_tags": fact.tags}
         stored = facts.record(self.shelf, fact.but(data=data))
         if stored.id == fact.id and not episode:
             links.connect(self.shelf, stored, observation.about, self.policy)

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledgerly.billing.policy import PolicyVersion
+from ledgerly.language.embedder import Embedder, Vectors
 from ledgerly.language.terms import terms
 from ledgerly.policy_files import read_text
-from ledgerly.storage.embedder import Embedder, Vectors
 
 MIN_MATCH = 0.42
 WORD_BONUS = 0.2

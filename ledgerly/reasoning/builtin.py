@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel
 
-from ledgerly.memory.extraction import FactRules
+from ledgerly.memory.extraction import BuiltInExtractor
 from ledgerly.memory.knowledge import lesson_in, runbook_in
 from ledgerly.memory.model import Claim, Memory
 from ledgerly.memory.working import Turn, gist
@@ -21,7 +21,7 @@ _ACTIONS = ("issue_refund", "change_plan")
 class BuiltInReasoner:
     name = "built-in (not an LLM)"
 
-    def __init__(self, router: Router, facts: FactRules, replies: Replies) -> None:
+    def __init__(self, router: Router, facts: BuiltInExtractor, replies: Replies) -> None:
         self._router = router
         self._facts = facts
         self._replies = replies
@@ -45,7 +45,7 @@ class BuiltInReasoner:
         return self._replies.compose(findings, f"{style} short" if objections else style)
 
     def extract(self, text: str, known: Sequence[Memory]) -> list[Claim]:
-        return self._facts.extract(text)
+        return self._facts(text)
 
     def summarise(self, summary: str, turns: Sequence[Turn], budget: int) -> str:
         return gist(summary, turns, budget)

@@ -54,9 +54,7 @@ class Chat:
         except openai.APIConnectionError as error:
             raise ModelError(f"{self.model} cannot be reached at {error.request.url.host}") from None
         except openai.APIStatusError as error:
-            raise ModelError(
-                f"{self.model} answered HTTP {error.status_code}: {self._brief(error)}"
-            ) from None
+            raise ModelError(f"{self.model} answered HTTP {error.status_code}: {self._brief(error)}") from None
         except Exception as error:  # a 200 whose body is no chat completion fails in many ways
             raise ModelError(f"{self.model} sent an unusable answer: {self._brief(error)}") from None
         if counted := answer.usage_metadata:
@@ -69,9 +67,7 @@ class Chat:
         schema = convert_to_openai_function(shape, strict=True)
         schema["schema"] = schema.pop("parameters")
         for _ in range(2):
-            text = self.ask(
-                messages, usage, response_format={"type": "json_schema", "json_schema": schema}
-            ).text
+            text = self.ask(messages, usage, response_format={"type": "json_schema", "json_schema": schema}).text
             try:
                 # Servers that ignore the schema tend to wrap the JSON in prose or a code fence.
                 return shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ledgerly.language.phrases import Phrases
 from ledgerly.values import Frozen, Text
 
 Intent = Literal[
@@ -68,6 +69,7 @@ TOPICS: dict[Intent, str] = {
 
 class Examples(Frozen):
     description: Text
+    cues: Phrases = Field(default_factory=list)
     examples: Annotated[list[Text], Field(min_length=1)]
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from ledgerly.errors import ModelError
 from ledgerly.language.terms import fold
-from ledgerly.memory.extraction import FactRules
+from ledgerly.memory.extraction import BuiltInExtractor
 from ledgerly.memory.model import PROFILE, Claim, Memory
 from ledgerly.memory.working import Turn, gist
 from ledgerly.reasoning.chat import Chat
@@ -57,7 +57,7 @@ class LlmReasoner:
         chat: Chat,
         prompts: Prompts,
         intents: Mapping[Intent, Examples],
-        facts: FactRules,
+        facts: BuiltInExtractor,
         replies: Replies,
     ) -> None:
         self.name = chat.model
@@ -83,9 +83,7 @@ class LlmReasoner:
 
     def act(self, briefing: Briefing, tools: Sequence[type[BaseModel]]) -> list[ToolCall]:
         messages = self._prompts.conversation("act", briefing, briefing.calls)
-        answer = self._chat.ask(
-            messages, briefing.usage, tools=[convert_to_openai_tool(tool) for tool in tools]
-        )
+        answer = self._chat.ask(messages, briefing.usage, tools=[convert_to_openai_tool(tool) for tool in tools])
         malformed = "Error: the arguments were not a JSON object. Call the tool again."
         return [
             *(ToolCall(name=call["name"], args=call["args"]) for call in answer.tool_calls),
@@ -98,9 +96,7 @@ class LlmReasoner:
     def draft(self, briefing: Briefing, findings: Sequence[Finding], objections: Sequence[str]) -> str:
         points = [line for finding in findings for line in self._replies.lines(finding)]
         messages = self._prompts.conversation("draft", briefing, points=points, objections=objections)
-        return re.sub(
-            r"(?s)^\s*<think>.*?</think>", "", self._chat.ask(messages, briefing.usage).text
-        ).strip()
+        return re.sub(r"(?s)^\s*<think>.*?</think>", "", self._chat.ask(messages, briefing.usage).text).strip()
 
     def extract(self, text: str, known: Sequence[Memory]) -> list[Claim]:
         known = known[-50:]
@@ -109,7 +105,7 @@ class LlmReasoner:
             facts = self._chat.ask_for(Extraction, messages, self.memory_usage).facts
         except ModelError as error:
             log.warning("Facts were extracted by rule, because %s", error)
-            return self._facts.extract(text)
+            return self._facts(text)
         return [_claim(fact, known) for fact in facts if _grounded(fact, text)]
 
     def summarise(self, summary: str, turns: Sequence[Turn], budget: int) -> str:

@@ -47,9 +47,7 @@ class Prompts:
             runbooks=[runbook for memory in shared if (runbook := runbook_in(memory))],
             lessons=[memory.text for memory in shared if not runbook_in(memory)],
         )
-        turns = [
-            (HumanMessage if t.speaker == "customer" else AIMessage)(t.text) for t in briefing.working.turns
-        ]
+        turns = [(HumanMessage if t.speaker == "customer" else AIMessage)(t.text) for t in briefing.working.turns]
         latest = HumanMessage(self.render("reminder", briefing=briefing))
         return [SystemMessage(context), *turns, latest, *self._exchanges(calls)]
 
@@ -59,9 +57,7 @@ class Prompts:
         for _, group in groupby(zip(calls, results, strict=True), key=lambda pair: pair[0].round):
             pairs = list(group)
             messages.append(
-                AIMessage(
-                    "", tool_calls=[call.model_dump(include={"id", "name", "args"}) for call, _ in pairs]
-                )
+                AIMessage("", tool_calls=[call.model_dump(include={"id", "name", "args"}) for call, _ in pairs])
             )
             messages += [ToolMessage(result, tool_call_id=call.id) for call, result in pairs]
         return messages

@@ -72,9 +72,7 @@ class Replies(Frozen):
     def lines(self, finding: Finding, *, short: bool = False) -> list[str]:
         """What the customer is told. A line that begins with ~ is left out of short replies."""
         rendered = self._render(self.findings[finding.kind].say, finding).splitlines()
-        return [
-            line.lstrip("~ ") for line in rendered if line.strip() and not (short and line.startswith("~"))
-        ]
+        return [line.lstrip("~ ") for line in rendered if line.strip() and not (short and line.startswith("~"))]
 
     def note(self, finding: Finding) -> str:
         """What memory is told, which is nothing for findings that will not matter later."""
@@ -87,9 +85,7 @@ class Replies(Frozen):
             body = ["\n".join(f"- {line.removeprefix('- ')}" for lines in blocks for line in lines)]
         else:
             body = [
-                "".join(
-                    _joint(line, before) + line for before, line in zip(["", *lines], lines, strict=False)
-                )
+                "".join(_joint(line, before) + line for before, line in zip(["", *lines], lines, strict=False))
                 for lines in blocks
             ]
         greeting = "" if short else template(self.greeting).render(formal="formal" in style)

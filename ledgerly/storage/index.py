@@ -18,7 +18,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 from filelock import FileLock
 
-from ledgerly.storage.embedder import Vectors
+from ledgerly.language.embedder import Vectors
 
 if TYPE_CHECKING:
     from chromadb import Collection
@@ -74,10 +74,11 @@ class VectorIndex:
             yield self._collections[name]
 
     def _reconnect(self) -> None:
-        import chromadb
+        from chromadb import PersistentClient
+        from chromadb.config import Settings
 
         self._disconnect()
-        self._client = chromadb.PersistentClient(self._folder, chromadb.Settings(anonymized_telemetry=False))
+        self._client = PersistentClient(self._folder, Settings(anonymized_telemetry=False))
         self._collections = {
             name: self._client.get_or_create_collection(
                 name, embedding_function=None, configuration={"hnsw": {"space": "cosine"}}

@@ -87,17 +87,13 @@ def execute(state: State, services: Services) -> Json:
 
 def _carry_out(approval: Approval, services: Services) -> Finding:
     if approval.status == "rejected":
-        offer = Question(
-            intent="refund_request", text=approval.messages[0], on_yes="human_request", optional=True
-        )
+        offer = Question(intent="refund_request", text=approval.messages[0], on_yes="human_request", optional=True)
         finding, result = found("rejected", args=approval.args).but(question=offer), "rejected"
     elif approval.status == "escalated":
         finding, result = _blocked(approval.result or ""), approval.result or ""
     else:
         try:
-            finding, result = (_refund if approval.action == "issue_refund" else _change_plan)(
-                approval, services
-            )
+            finding, result = (_refund if approval.action == "issue_refund" else _change_plan)(approval, services)
         except GuardError as error:
             finding, result = _blocked(str(error)), str(error)
     services.approvals.change(
@@ -113,9 +109,7 @@ def _carry_out(approval: Approval, services: Services) -> Finding:
 def _refund(approval: Approval, services: Services) -> tuple[Finding, str]:
     charge_id, amount = approval.args["charge_id"], approval.approved_amount or 0
     # A check learned while the approval waited applies too.
-    required = [
-        tool for tool in required_before("issue_refund", services.memory.list(None)) if tool in LOOK_UPS
-    ]
+    required = [tool for tool in required_before("issue_refund", services.memory.list(None)) if tool in LOOK_UPS]
     checks = dict.fromkeys([*approval.checks, *required])
     entry = services.ledger.pay(
         approval.id,
@@ -133,9 +127,7 @@ def _refund(approval: Approval, services: Services) -> tuple[Finding, str]:
         lowered=amount < approval.args["amount"],
     )
     if entry.status in ("failed", "unknown"):
-        finding = finding.but(
-            escalation=f"the refund for {approval.id} on {charge_id} has the status {entry.status}"
-        )
+        finding = finding.but(escalation=f"the refund for {approval.id} on {charge_id} has the status {entry.status}")
     return finding.but(refunded=[charge_id] * (entry.status == "succeeded")), f"refund {entry.status}"
 
 

@@ -74,7 +74,7 @@ def act(state: State, services: Services) -> Json:
 
 
 def after_act(state: State) -> str:
-    return "tools" if state["acting"] and not state["failure"] else "validate"
+    return "tools" if not state["failure"] and state["acting"] else "validate"
 
 
 def tools(state: State, services: Services) -> Json:
@@ -84,9 +84,7 @@ def tools(state: State, services: Services) -> Json:
 def after_tools(state: State) -> str:
     """A proposal that went through ends a simple ticket's loop, which saves a call to the model."""
     calls = _last_round(state)
-    concluded = all(map(toolbox.succeeded, calls)) and any(
-        toolbox.TOOLS[call.name].concludes for call in calls
-    )
+    concluded = all(map(toolbox.succeeded, calls)) and any(toolbox.TOOLS[call.name].concludes for call in calls)
     return "validate" if state["failure"] or (concluded and len(state["parts"]) == 1) else "act"
 
 
@@ -112,9 +110,7 @@ def validate(state: State, services: Services) -> Json:
     if (handed := briefing.called("escalate")) and not any(finding.escalation for finding in findings):
         findings = [finding for finding in findings if not finding.question or finding.question.optional]
         findings.append(found("handed_over").but(escalation=handed[-1].args["summary"]))
-    return update | {
-        "findings": [finding.to_json() for finding in _with_reminders(findings, state, briefing)]
-    }
+    return update | {"findings": [finding.to_json() for finding in _with_reminders(findings, state, briefing)]}
 
 
 def _required(briefing: Briefing, services: Services) -> list[str]:

@@ -45,8 +45,15 @@ def receive(state: State, services: Services) -> Json:
     services.admit(message)
     services.tickets.receive(message)
     return {
-        "message": message.to_json(), "ticket_id": message.ticket_id, "message_id": None, "at": None,
-        "parts": [], "calls": Overwrite([]), "evidence": Overwrite({}), "findings": [], "decided": [],
+        "message": message.to_json(),
+        "ticket_id": message.ticket_id,
+        "message_id": None,
+        "at": None,
+        "parts": [],
+        "calls": Overwrite([]),
+        "evidence": Overwrite({}),
+        "findings": [],
+        "decided": [],
         **NEW_REPLY,
     }
 
@@ -55,12 +62,9 @@ def read_memory(state: State, services: Services) -> Json:
     message, memory = message_in(state), services.memory
     then = asks_about_then(message.text, message.at)
     in_view = {turn["text"] for turn in state.get("working", {}).get("turns", [])}
-    found = (
-        []
-        if is_pleasantry(message.text)
-        else memory.recall(message.customer_id, message.text, k=RECALLED + 4, as_of=then and then.last)
-    )
-    recalled = [r for r in found if r.memory.customer_id and r.memory.text not in in_view][:RECALLED]
+    text, as_of = message.text, then and then.last
+    found = [] if is_pleasantry(text) else memory.recall(message.customer_id, text, k=3 * RECALLED, as_of=as_of)
+    recalled = _shortlist([r for r in found if r.memory.customer_id and r.memory.text not in in_view])
     unasked = _needed_anyway(message, services, [entry.memory for entry in recalled])
     recalled += [Recalled(memory=each, score=0, signals={}) for each in unasked]
 
@@ -68,12 +72,10 @@ def read_memory(state: State, services: Services) -> Json:
     near = reach(links, [node(entry.memory.id) for entry in recalled], steps=3)
     reading, claims = _claims(message, state.get("question"), services)
     return {
-        "profile": memory.profile(message.customer_id, as_of=then and then.last),
+        "profile": memory.profile(message.customer_id, as_of=as_of),
         "recalled": [entry.to_json() for entry in recalled],
         "links": [
-            list(e)
-            for e in links
-            if e.source in near and e.target in near and not e.source.startswith("memory:")
+            list(e) for e in links if e.source in near and e.target in near and not e.source.startswith("memory:")
         ],
         "claims": [claim.to_json() for claim in claims],
         "reading": reading,
@@ -102,6 +104,14 @@ def route(state: State, services: Services) -> Json:
     }
 
 
+def _shortlist(found: list[Recalled]) -> list[Recalled]:
+    """The best of what the customer said, and our own notes only for the tickets that lead the list."""
+    said = [entry.memory.id for entry in found if entry.memory.source != "agent"][:RECALLED]
+    leading = list(dict.fromkeys(entry.memory.ticket_id for entry in found))[:2]
+    notes = [e.memory.id for e in found if e.memory.source == "agent" and e.memory.ticket_id in leading][:4]
+    return [entry for entry in found if entry.memory.id in (*said, *notes)]
+
+
 def _needed_anyway(message: Message, services: Services, recalled: list[Memory]) -> list[Memory]:
     """What similarity cannot find: "what do you know about us?" and "it happened again" resemble nothing."""
     now = max(services.clock(), message.at)
@@ -127,7 +137,7 @@ def _claims(message: Message, question: Json | None, services: Services) -> tupl
     if question and question["intent"] == "account_update" and not question["optional"]:
         readings.append(f"{question['text']} {message.text}")
     for reading in readings:
-        claims = [claim for claim in services.facts.extract(reading) if not gate.refuse_claim(claim, reading)]
+        claims = [claim for claim in services.facts(reading) if not gate.refuse_claim(claim, reading)]
         if claims:
             # A passing arrangement is acknowledged in the customer's words, not as a change to the profile.
             claims = [Claim(quote=c.quote, value=c.quote) if TEMPORARY.search(c.quote) else c for c in claims]
@@ -152,9 +162,7 @@ def _knowledge(part: Part, services: Services) -> list[Recalled]:
     situation = known.description if known else f"The customer's message: {part.intent.replace('_', ' ')}."
     recalled = services.memory.recall(None, f"{situation} {clip(part.text, 40)}", k=50)
     runbooks = [
-        r
-        for r in recalled
-        if (book := runbook_in(r.memory)) and part.intent in (book.intents or [part.intent])
+        r for r in recalled if (book := runbook_in(r.memory)) and part.intent in (book.intents or [part.intent])
     ]
     lessons = [
         entry

@@ -42,11 +42,7 @@ def after_evaluate(state: State) -> str:
 def _safe_reply(briefing: Briefing, findings: list[Finding], services: Services) -> str:
     """The findings in the templates' words, so that a paid refund is still reported when the model is down."""
     handed_over = [found("handed_over")]
-    told = (
-        findings
-        if any(f.escalation or f.kind == "handed_over" for f in findings)
-        else [*findings, found("flagged")]
-    )
+    told = findings if any(f.escalation or f.kind == "handed_over" for f in findings) else [*findings, found("flagged")]
     reply = services.replies.compose(told, style="")
     if evaluator.objections(reply, briefing, told, services.replies):
         return services.replies.compose(handed_over, style="")

@@ -46,9 +46,7 @@ def write_memory(state: State, services: Services) -> Json:
     }
 
 
-def _approvals(
-    message: Message, briefing: Briefing, findings: list[Finding], services: Services
-) -> list[Approval]:
+def _approvals(message: Message, briefing: Briefing, findings: list[Finding], services: Services) -> list[Approval]:
     """Open this turn's requests, and return all that the ticket now waits on."""
     for proposal in (finding.proposal for finding in findings if finding.proposal):
         services.approvals.open(_request(proposal, message, briefing, services), services.clock())
@@ -72,9 +70,7 @@ def _request(proposal: Proposal, message: Message, briefing: Briefing, services:
     charges = [charge for charge in evidence.charges if charge.id in proposal.charges]
     relevant = {
         "charges": charges,
-        "invoices": [
-            invoice for invoice in evidence.invoices if any(c.invoice_id == invoice.id for c in charges)
-        ],
+        "invoices": [invoice for invoice in evidence.invoices if any(c.invoice_id == invoice.id for c in charges)],
         "refunds": [refund for refund in evidence.refunds if refund.charge_id in proposal.charges],
         "plans": [plan for plan in evidence.plans if plan.id == proposal.args.get("plan")],
     }
@@ -87,9 +83,7 @@ def _request(proposal: Proposal, message: Message, briefing: Briefing, services:
         policy_version=briefing.policy.version,
         messages=[said.text for said in services.tickets.messages(message.ticket_id)][-5:],
         evidence=evidence.model_copy(update=relevant),
-        checks=list(
-            dict.fromkeys(call.name for call in briefing.calls if call.name in LOOK_UPS and succeeded(call))
-        ),
+        checks=list(dict.fromkeys(call.name for call in briefing.calls if call.name in LOOK_UPS and succeeded(call))),
         memories=[recalled.memory for recalled in briefing.recalled],
     )
 

@@ -36,9 +36,7 @@ def assess(briefing: Briefing) -> list[Finding]:
     # Two parts can lead to one finding, and two grounds to one charge. Each is told and proposed once.
     distinct: dict[str, Finding] = {}
     for finding in findings:
-        distinct.setdefault(
-            finding.proposal.subject if finding.proposal else finding.model_dump_json(), finding
-        )
+        distinct.setdefault(finding.proposal.subject if finding.proposal else finding.model_dump_json(), finding)
     return [conversation.unless_pending(finding, briefing) for finding in distinct.values()]
 
 

@@ -20,9 +20,7 @@ def failed_payment(part: Part, briefing: Briefing) -> list[Finding]:
     if not failed:
         return [offer_person(found("no_failed_payment", charges=charges[-1:]), part)]
     charge = (mentions.named(failed, part.text, briefing.at) or failed)[-1]
-    retries = [
-        c for c in charges if c.invoice_id and c.invoice_id == charge.invoice_id and c.status != "failed"
-    ]
+    retries = [c for c in charges if c.invoice_id and c.invoice_id == charge.invoice_id and c.status != "failed"]
     return [found("failed_payment", charge=charge, retry=retries[-1] if retries else None)]
 
 
@@ -36,9 +34,7 @@ def invoice_question(part: Part, briefing: Briefing) -> list[Finding]:
         invoice.to_json()
         | {
             "paid": invoice.amount
-            <= sum(
-                c.amount for c in evidence.charges if c.invoice_id == invoice.id and c.status == "succeeded"
-            )
+            <= sum(c.amount for c in evidence.charges if c.invoice_id == invoice.id and c.status == "succeeded")
         }
         for invoice in (chosen or evidence.invoices)[-3:]
     ]
@@ -51,16 +47,10 @@ def plan_change(part: Part, briefing: Briefing) -> list[Finding]:
     # A reasoner may read "the next one up" better than a rule can, but only the catalogue can name a plan.
     catalogue = [plan.id for plan in evidence.plans]
     suggested = [call.args.get("plan") for call in briefing.called("change_plan")]
-    plan = mentions.plan_named(part.text.rpartition("\n")[2], evidence) or mentions.plan_named(
-        part.text, evidence
-    )
+    plan = mentions.plan_named(part.text.rpartition("\n")[2], evidence) or mentions.plan_named(part.text, evidence)
     plan = plan or next((str(name) for name in reversed(suggested) if name in catalogue), None)
     if plan is None:
-        return [
-            ask(
-                found("which_plan", current=current, plans=evidence.plans), part, "no plan could be agreed on"
-            )
-        ]
+        return [ask(found("which_plan", current=current, plans=evidence.plans), part, "no plan could be agreed on")]
     if plan.lower() == (current or "").lower():
         return [found("same_plan", plan=current)]
     if briefing.profile.get("ask_first") == "yes" and not part.confirmed:
@@ -89,9 +79,7 @@ def account_update(part: Part, briefing: Briefing) -> list[Finding]:
         # The answer is often the bare value, so the question's text is the start of a sentence for it to finish.
         label = PROFILE[details[0]].lower()
         finding = ask(found("which_value", label=label), part, f"the new {label} could not be read")
-        return [
-            finding.but(question=finding.question and Question(intent=part.intent, text=f"Our {label} is"))
-        ]
+        return [finding.but(question=finding.question and Question(intent=part.intent, text=f"Our {label} is"))]
     return [offer_person(found("kept_on_file"), part)]
 
 
@@ -99,9 +87,7 @@ def noted(briefing: Briefing) -> list[Finding]:
     if not briefing.claims:
         return []
     details = [
-        f"{PROFILE[claim.key]}: {'no longer ' * claim.denies}{claim.value}"
-        if claim.key
-        else f'"{claim.value}"'
+        f"{PROFILE[claim.key]}: {'no longer ' * claim.denies}{claim.value}" if claim.key else f'"{claim.value}"'
         for claim in briefing.claims
     ]
     on_invoices = any(claim.key in _ON_INVOICES for claim in briefing.claims)

@@ -12,9 +12,7 @@ from ledgerly.reasoning.findings import Finding, Proposal, Question, found
 from ledgerly.reasoning.intents import Part
 from ledgerly.reasoning.protocol import Briefing
 
-_RENEWAL = pattern(
-    r"\w*renew\w*|annual\w*|yearly|(?:another|whole|full|next|second) year|(?:12|twelve) months"
-)
+_RENEWAL = pattern(r"\w*renew\w*|annual\w*|yearly|(?:another|whole|full|next|second) year|(?:12|twelve) months")
 _UNWANTED = pattern(
     r"\w*renew\w*|unwanted|(?:did|do|does)(?:n'?t| not) (?:want|mean|need|intend|use|plan|ask)|no longer|any ?more",
     r"cancel\w*|forgot|mistake|accident\w*|never (?:wanted|meant|use\w*)|not using|stopped using|annual|yearly",
@@ -22,11 +20,7 @@ _UNWANTED = pattern(
 _OTHER_REASON = pattern(
     r"outage|downtime|bugs?|broken|slow|unhappy|disappoint\w+|goodwill|compensat\w+|partial|discount|unused"
 )
-_BARE = set(
-    terms(
-        "hi hello want like need get give refund refunded money back request asking help thanks possible immediately asap"
-    )
-)
+_BARE = set(terms("hi hello want like need get give refund refunded money back request help thanks possible asap"))
 
 
 def duplicate_charge(part: Part, briefing: Briefing) -> list[Finding]:
@@ -101,17 +95,13 @@ def unexpected_charge(part: Part, briefing: Briefing) -> list[Finding]:
 
 def refund_status(part: Part, briefing: Briefing) -> list[Finding]:
     evidence = briefing.evidence
-    refunded = [
-        charge for charge in evidence.charges if any(r.charge_id == charge.id for r in evidence.refunds)
-    ]
+    refunded = [charge for charge in evidence.charges if any(r.charge_id == charge.id for r in evidence.refunds)]
     chosen = {charge.id for charge in mentions.named(refunded, part.text, briefing.at)}
     refunds = [refund for refund in evidence.refunds if refund.charge_id in chosen or not chosen]
     findings = [waiting(id, p) for id, p in briefing.pending.items() if p.action == "issue_refund"]
     if refunds and (chosen or not findings):
         latest = refunds[-1]
-        for refund in [
-            r for r in refunds if r == latest or (r.charge_id == latest.charge_id and r.status != "failed")
-        ]:
+        for refund in [r for r in refunds if r == latest or (r.charge_id == latest.charge_id and r.status != "failed")]:
             finding = found(f"refund_{refund.status}", refund=refund, charge_id=refund.charge_id)
             if refund.status == "failed":
                 finding = finding.but(escalation=f"refund {refund.id} on {refund.charge_id} failed")
@@ -186,9 +176,7 @@ def _refund(
         return offer_exception(found(refusal, **facts), part)
     others = " and ".join(other.id for other in charges if other != charge)
     cause = (
-        f"pays again for what {others} paid for"
-        if others
-        else "is an annual renewal that the customer does not want"
+        f"pays again for what {others} paid for" if others else "is an annual renewal that the customer does not want"
     )
     proposal = Proposal(
         action="issue_refund",
@@ -224,9 +212,7 @@ def _ask_if_unwanted(charge: Charge, part: Part) -> Finding:
 def _unknown_charge(part: Part, briefing: Briefing) -> Finding | None:
     """The reply does not say whether such an id exists elsewhere, and does not repeat it."""
     latest = part.text.rpartition("\n")[2] if part.asked else part.text
-    if mentions.unknown_ids(latest, briefing.evidence) and not mentions.by_id(
-        briefing.evidence.charges, part.text
-    ):
+    if mentions.unknown_ids(latest, briefing.evidence) and not mentions.by_id(briefing.evidence.charges, part.text):
         finding = found("no_such_charge", charges=briefing.evidence.charges[-3:])
         return ask(finding, part, "the customer names a charge that is not on their account")
     return None

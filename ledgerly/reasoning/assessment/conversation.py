@@ -23,15 +23,11 @@ def ask(finding: Finding, part: Part, giving_up: str = "the request is still unc
 
 
 def offer_exception(finding: Finding, part: Part) -> Finding:
-    return finding.but(
-        question=Question(intent=part.intent, text=part.text, on_yes="exception_request", optional=True)
-    )
+    return finding.but(question=Question(intent=part.intent, text=part.text, on_yes="exception_request", optional=True))
 
 
 def offer_person(finding: Finding, part: Part) -> Finding:
-    return finding.but(
-        question=Question(intent=part.intent, text=part.text, on_yes="human_request", optional=True)
-    )
+    return finding.but(question=Question(intent=part.intent, text=part.text, on_yes="human_request", optional=True))
 
 
 def hand_over(part: Part, briefing: Briefing) -> list[Finding]:
@@ -41,9 +37,7 @@ def hand_over(part: Part, briefing: Briefing) -> list[Finding]:
 
 def faq(part: Part, briefing: Briefing) -> list[Finding]:
     for call in briefing.called("search_policy"):
-        if call.args.get("query") == part.text and (
-            passage := json.loads(call.result or "{}").get("article")
-        ):
+        if call.args.get("query") == part.text and (passage := json.loads(call.result or "{}").get("article")):
             return [found("article", **passage).but(quotes=[passage["text"]])]
     return [found("no_article").but(escalation="no help article answers the question")]
 
@@ -60,18 +54,14 @@ def ticket_status(part: Part, briefing: Briefing) -> list[Finding]:
     outcomes = [memory for memory in briefing.memories if memory.source == "agent"]
     if latest := max(reversed(outcomes), key=lambda memory: memory.valid_from, default=None):
         return [
-            offer_person(
-                found("last_outcome", memory=latest).but(quotes=[latest.text], memories=[latest.id]), part
-            )
+            offer_person(found("last_outcome", memory=latest).but(quotes=[latest.text], memories=[latest.id]), part)
         ]
     return [found("nothing_open").but(question=Question(intent="unclear", text=part.text))]
 
 
 def unclear(part: Part, briefing: Briefing) -> list[Finding]:
     """Money is never proposed on a guess at what was meant, but a duplicate in the records is worth a question."""
-    recent = [
-        v for v in diagnose(briefing.evidence) if v.owed and briefing.policy.in_window(v.at, briefing.at)
-    ]
+    recent = [v for v in diagnose(briefing.evidence) if v.owed and briefing.policy.in_window(v.at, briefing.at)]
     proposed = {proposal.args.get("charge_id") for proposal in briefing.pending.values()}
     if not part.asked and recent and recent[0].charge.id not in proposed:
         question = Question(intent=part.intent, text=part.text, on_yes="duplicate_charge")

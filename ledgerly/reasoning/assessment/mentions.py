@@ -12,19 +12,13 @@ from ledgerly.language.sentences import pattern
 
 Billed = TypeVar("Billed", Charge, Invoice)
 
-_LATEST = pattern(
-    r"latest|most recent|newest|(?:last|this|recent) (?:\w+ )?(?:one|charge|payment|invoice|bill|month)"
-)
+_LATEST = pattern(r"latest|most recent|newest|(?:last|this|recent) (?:\w+ )?(?:one|charge|payment|invoice|bill|month)")
 _ID = re.compile(r"\b(?:ch|in|inv)[_-](?=\w*\d)\w[\w-]*|\b(?:ch|in)_\w+", re.I)
 
 
 def by_id(records: Sequence[Billed], text: str) -> list[Billed]:
     written = {word.lower() for word in re.findall(r"\w[\w-]*", text)}
-    return [
-        r
-        for r in records
-        if r.id.lower() in written or (getattr(r, "invoice_id", "") or "").lower() in written
-    ]
+    return [r for r in records if r.id.lower() in written or (getattr(r, "invoice_id", "") or "").lower() in written]
 
 
 def by_amount(records: Sequence[Billed], text: str) -> list[Billed]:
@@ -40,9 +34,7 @@ def named(records: Sequence[Billed], text: str, at: datetime) -> list[Billed]:
     if period := period_in(text, at):
         # The customer's day, or their bank's, can be the one beside ours.
         for slack in (timedelta(), timedelta(days=1)):
-            dated = [
-                r for r in matching or records if period.start - slack <= r.created_at < period.end + slack
-            ]
+            dated = [r for r in matching or records if period.start - slack <= r.created_at < period.end + slack]
             if dated:
                 return dated
     return list(matching or records)[-1:] if _LATEST.search(text) else matching
@@ -57,11 +49,7 @@ def unknown_ids(text: str, evidence: Evidence) -> list[str]:
 def plan_named(text: str, evidence: Evidence) -> str | None:
     """The plan to move to. Without a catalogue, the customer's word for it goes to the reviewer as it is."""
     current = evidence.customer and evidence.customer.plan
-    text = (
-        re.sub(r"(?i)\bfrom (?:the |our )?[\w-]+(?: [\w-]+)?(?= to\b)", "", text)
-        .lower()
-        .replace("yearly", "annual")
-    )
+    text = re.sub(r"(?i)\bfrom (?:the |our )?[\w-]+(?: [\w-]+)?(?= to\b)", "", text).lower().replace("yearly", "annual")
     if not evidence.plans:
         wanted = re.findall(
             r"\b(?:to|onto|on|want|like) (?:the |an? |your )?([a-z][\w-]*)(?= (?:plan|tier|billing)\b)", text

@@ -12,9 +12,7 @@ from ledgerly.reasoning.protocol import Briefing
 
 _LABELS = PROFILE | {"plan": "Plan", "tenure": "With us"}
 _DETAILS = {
-    "billing_email": pattern(
-        r"(?:billing|invoice) e-?mail|e-?mail address|(?:which|what) e-?mail|where .*invoices"
-    ),
+    "billing_email": pattern(r"(?:billing|invoice) e-?mail|e-?mail address|(?:which|what) e-?mail|where .*invoices"),
     "billing_address": pattern(r"(?<!mail )address"),
     "billing_owner": pattern(r"owner|(?:billing|main) contact|who .*(?:billing|invoices|bills)"),
     "contact_channel": pattern(r"channel|contact (?:method|preference)|how .*(?:contact|reach)\w*"),
@@ -64,18 +62,13 @@ def memory_question(part: Part, briefing: Briefing) -> list[Finding]:
 
     contested = {memory.key for memory in briefing.memories if memory.in_conflict}
     details = [
-        {"text": f"{_LABELS.get(key, key)}: {briefing.profile[key]}", "contested": key in contested}
-        for key in keys
+        {"text": f"{_LABELS.get(key, key)}: {briefing.profile[key]}", "contested": key in contested} for key in keys
     ]
     quoted = [memory.but(text=clip(" ".join(memory.text.split()), 70)) for memory in memories]
     then = asks_about_then(briefing.message, briefing.at)
     finding = found("on_record", details=details, memories=quoted, then=then and then.phrase)
-    helped = (
-        [] if is_overview(part.text) else [m.id for m in briefing.memories if m in memories or m.key in keys]
-    )
-    return [
-        finding.but(quotes=[*(m.text for m in quoted), *(str(d["text"]) for d in details)], memories=helped)
-    ]
+    helped = [] if is_overview(part.text) else [m.id for m in briefing.memories if m in memories or m.key in keys]
+    return [finding.but(quotes=[*(m.text for m in quoted), *(str(d["text"]) for d in details)], memories=helped)]
 
 
 def history(briefing: Briefing) -> list[Finding]:
@@ -88,9 +81,7 @@ def history(briefing: Briefing) -> list[Finding]:
     findings = []
     if same := [memory for memory in earlier if memory.data.get("topic") in topics]:
         last = max(same, key=lambda memory: memory.valid_from)
-        findings.append(
-            found("returning", topic=last.data["topic"], at=last.valid_from).but(memories=[last.id])
-        )
+        findings.append(found("returning", topic=last.data["topic"], at=last.valid_from).but(memories=[last.id]))
     if _WHY_AGAIN.search(briefing.message) and {*MAY_REFUND, "memory_question"}.intersection(intents):
         findings += _chains(briefing, [memory.id for memory in earlier if memory.source == "agent"])
     return findings

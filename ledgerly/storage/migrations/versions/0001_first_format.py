@@ -21,9 +21,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_approvals_customer_id"), "approvals", ["customer_id"], unique=False)
     op.create_index(op.f("ix_approvals_status"), "approvals", ["status"], unique=False)
-    op.create_index(
-        "one_pending_approval_for_a_subject", "approvals", ["customer_id", "pending_subject"], unique=True
-    )
+    op.create_index("one_pending_approval_for_a_subject", "approvals", ["customer_id", "pending_subject"], unique=True)
     op.create_table(
         "dropped_vectors",
         sa.Column("memory_id", sa.String(), nullable=False),

@@ -1,0 +1,1193 @@
+# Model-written sentences that train the built-in fact extractor.
+billing_owner:
+  - Anything about money goes to Folasade Adeyemi.
+  - Gunnar holds the purse strings around here.
+  - I'm Meera and I look after the invoices now.
+  - Our billing contact is Tomasz Wieczorek.
+  - billing is handled by jorge these days
+  - Please note that Ms. Haruka Nishida has assumed responsibility for accounts payable.
+  - Since Bill retired, Aaliyah pays the bills.
+  - Could you put Chinedu Okafor down as the person in charge of payments?
+  - From now the responsible for the invoices is Mr. Bauer.
+  - Siobhan took over billing from Mark last month.
+  - For payment stuff you want Ravi, not me.
+  - Our new bookkeeper, Ingrid Solheim, will be dealing with all your charges.
+  - "Billing owner: Nguyen Thi Lan"
+  - I've handed the subscription payments over to my colleague Yusuf.
+  - It's Carmen who signs the cheques now.
+  - As I already told you twice, Dmitri does our invoices, not Helen.
+  - Kwame Boateng is your go-to for anything finance related.
+  - this is Leo, im the one who handles payments from here on
+  - Would you mind directing future billing questions to Anneliese?
+  - We reshuffled the team and the vendor bills landed with Farida for good.
+  - Mateus is our accounts payable person.
+  - The money side of this account belongs to Zhang Wei.
+  - My wife Rosalind keeps the books and settles everything we owe you.
+  - Take Greg off as finance contact and put Noor Haddad in his place.
+  - Oksana is incharge of billng now.
+  - If a payment ever fails, Tevita is the one who sorts it out.
+  - Invoices are Bronwyn's department.
+  - My name is Abdullahi Warsame and I am the new owner of billing for this account.
+  - We finally hired a controller, Lucia Ferraro, so charges and renewals are hers from here.
+  - talk to Sven about anything with a dollar sign on it
+  - Ji-woo Park manages our subscriptions and what we pay for them.
+  - Madame Lefebvre is now occupying herself with the payments of our society.
+  - All invoice queries should be addressed to our treasurer, Desmond Clarke.
+  - Pilar inherited the billing when Tom left.
+  - The person who pays you is Arjun Nair.
+  - Just so you know, Eszter runs point on invoicing going forward.
+  - Hamid's the money guy.
+  - Can you make Thandiwe Dlamini our main billing person?
+  - Responsibility for settling your invoices has been transferred to Dr. Papadopoulos.
+  - I don't touch the bills anymore, that's all Keiko.
+  - Marisol in accounting owns this now, payments and receipts and all of it.
+  - new AP contact is Declan Murphy
+  - Going forward Bashir will be taking care of what we get charged.
+  - Hi, Annika here, I've replaced Paul as the one doing the billing.
+  - Our outside accountant Moshe Feldman deals with every invoice on our behalf.
+  - Stop chasing me for payment, Renata is the one responsible for that.
+  - Wanjiru has the company card and looks after all the renewals.
+  - For the facturation the contact person is Olivier Mbeki.
+  - Effective 1 March, Charlotte Whitby oversees billing.
+  - Everything financial runs through Sanjay.
+  - Emre is who you need whenever there's a bill to be paid.
+  - Our CFO Beatriz Quintana is the point of contact for billing matters.
+  - fyi Kalani does the accounts now
+  - The invoices used to be mine but they are Piotr's job from this week.
+  - Please update your records to show Latoya Simmons as billing lead.
+  - Mr Tan Boon Huat is PIC for all payment matters.
+  - I, Gustavo Ribeiro, am the one accountable for paying this subscription.
+  - Freya wears the finance hat at our place, so bills are hers.
+  - Route any overdue notices or charge questions to Idris from now on.
+  - After a lot of back and forth we agreed that Svetlana keeps track of the payments permanently.
+  - Our office manager Deb handles paying our suppliers, you included.
+  - Ahmed has stepped into the billing role.
+  - its Niamh who looks after the money stuff
+  - Refunds, credits and invoices all sit with Joaquín Vidal.
+  - The new keeper of the chequebook is Hyun-woo.
+  - Could you note that Parisa is looking after our payments now that Colin has gone?
+  - We've appointed Lindiwe Khumalo to manage the billing relationship.
+  - Kindly liaise with Mrs. Lakshmi Iyer for all dues henceforth.
+  - Bart is our bean counter and he's the one to bug about invoices.
+  - You're speaking to Amara, and billing is mine now.
+contact_channel:
+  - Please always contact me by email.
+  - I prefer phone calls.
+  - Chat is the best way to reach me.
+  - Never call me.
+  - email only pls
+  - Don't email me, I never read it.
+  - If you ever need me, just pick up the phone.
+  - Could you stick to email from now on?
+  - I'm deaf, so telephone calls don't work for me.
+  - We would rather keep all communication in the in-app chat.
+  - My inbox is a black hole so ringing me is always better.
+  - Stop phoning us, for good.
+  - "Preferred contact method: phone"
+  - I like better that you write me on the mail and not telephone.
+  - No more chat messages, I always miss them.
+  - Kindly conduct all future correspondence via electronic mail.
+  - i hate talking on the phone, just message me here whenever theres something
+  - Whenever there's an issue, give me a ring.
+  - I want everything by email so there's a paper trail.
+  - Would it be possible to always follow up through live chat?
+  - I don't do calls.
+  - Voice is best for me, typing back and forth takes forever.
+  - Please take us off your call list and use email instead.
+  - Anything but phone.
+  - I'm on building sites all day and can't check a screen, so call when you need me.
+  - Ping me in the messenger widget going forward.
+  - Emails get lost here, so please don't rely on them to reach us.
+  - As a rule we like to be contacted by telephone.
+  - Drop me an email any time you have an update, that's what I check.
+  - plase dont ring me ever, i wont pick up
+  - For future reference, chat beats email for me.
+  - How many times do I have to say that I don't want phone calls?
+  - My mobile is the only reliable way to get hold of me.
+  - Put me down for email contact.
+  - We don't use the chat, so never leave messages for us there.
+  - I'm much more of a phone person.
+  - Next time and every time after, write rather than call.
+  - Can you make chat my default way of hearing from you?
+  - Calls interrupt my lessons, so email suits me far better.
+  - Is better for us always by telephone.
+  - I'd sooner talk to a person on the phone than trade emails, in general.
+  - Keep it in chat from here on out.
+  - Please refrain from telephoning our staff.
+  - e-mail is my prefered channel
+  - Don't bother leaving voicemails, I only respond to email.
+  - You'll always get me fastest on the support chat.
+  - In future, phone me instead of sending these messages.
+  - I'd appreciate it if you never used email to get in touch.
+  - Our team wants all follow-ups by email, not by phone.
+  - Just give me a bell whenever something comes up.
+  - Phone calls make me anxious, so could we always use chat?
+  - I've changed my mind about calls, email is the way to reach me now.
+  - Reach out over chat only.
+  - Do not contact me by phone under any circumstances.
+  - If it's about my account I always want a call.
+  - my inbox is the place to find me, not my phone
+  - That little chat bubble is useless to me, so please avoid it in future.
+  - We are old-fashioned and prefer to do business over the telephone.
+  - Any time you need something from us, shoot us an email.
+  - Can you guys quit emailing and just call from now on?
+  - Instant messaging on your site works best for us.
+  - I screen unknown numbers so calling is pointless, use email.
+  - Please to contact me only with the chat, thank you.
+  - Switch my contact preference to telephone.
+  - No calls, no chat, just email.
+  - I travel constantly and email is the only thing that reliably finds me.
+  - I'd like all updates delivered right here in this chat window from now on.
+  - A quick call is always welcome and much preferred to a written message.
+  - Email's out for me, permanently.
+  - Would you please make a note never to ring the office?
+  - always phone, never mail
+  - Our policy is that suppliers communicate with us by email exclusively.
+  - I live in the chat panel, so that's where to catch me.
+  - My eyesight is poor and I need you to ring rather than write whenever you contact me.
+  - I really can't stand live chat, so use some other way with me.
+  - The way I like to hear from you is e-mail.
+  - When in doubt, call me.
+  - Chat's my preference, thanks.
+  - I'd rather not be emailed about things anymore.
+  - Going forward I am reachable by email alone.
+billing_email:
+  - Please send all invoices to accounts@harborline.example.
+  - Our billing email is finance@tinderbox.example.
+  - invoices go to ap@kestrel.example from now on
+  - Could you change the invoice recipient to payables@moorland.example?
+  - Receipts should land in books@fernhill.example.
+  - "Billing email: bills@quartzlabs.example"
+  - Stop sending the bills to me and use accounting@duneworks.example.
+  - The mail for the factures is compta@boulanger.example.
+  - We've set up invoices@redpine.example for all supplier billing.
+  - Kindly direct future statements to creditors@ashworth.example.
+  - Use money@pixelbarn.example for anything invoice related.
+  - The old mailbox is dead, so bills need to go to admin@solvik.example.
+  - pls send invoces to pay@zenko.example
+  - Our accounting system only picks up invoices sent to inbox@capture.altair.example.
+  - Would you mind emailing the monthly PDF to rechnung@waldner.example going forward?
+  - The right address for invoices is j.okoro@brightwell.example.
+  - Update our billing e-mail to treasury@novacrest.example.
+  - Every receipt should be delivered to expenses@lumo.example.
+  - For the third time, invoices belong at ap-team@granite.example!
+  - facturas@caminoverde.example is where we want our invoices.
+  - Replace ops@tern.example with finance@tern.example as the invoice address.
+  - All billing documents are to be submitted to vendor.invoices@halcyon.example.
+  - Can future bills go to my work address, mina@oakandash.example?
+  - Our AP inbox is payable@stonebridge.example.
+  - new email for billing is kassa@nordlys.example
+  - I'd like invoices and credit notes to reach us at ledger@copperleaf.example.
+  - Point the invoice emails at billing+saas@driftwood.example.
+  - Nobody reads the info box, so route invoices to office@marlowe.example instead.
+  - Please you send the invoice each month to keiri@sakuraya.example.
+  - Payment reminders and invoices should be addressed to dues@cedarclub.example.
+  - After the rebrand our invoices need to arrive at accounts@veloria.example.
+  - Set fin@orbitfox.example as the destination for receipts.
+  - We receive bills at purchasing@elmstead.example.
+  - Just fire the invoices over to hello@twobirds.example each time.
+  - The email to have on file for invoicing is contas@riomar.example.
+  - Whenever you charge us, the receipt goes to bookkeeper@juniper.example.
+  - Going forward, bill us at ap@westgate-clinic.example.
+  - Our finance team wants every invoice at einvoice@talvi.example.
+  - Could you make sure statements always get mailed to r.singh@peakform.example?
+  - invoice email should be costs@hexa.example not the one you have
+billing_address:
+  - Our billing address is 48 Larch Avenue, Portland, OR 97205.
+  - Please put 12 Rue des Tanneurs, 69002 Lyon on our invoices.
+  - We've moved to 7 Canal Street, Manchester M1 3HE, so bill us there.
+  - "Bill to: 900 Harbor Blvd, Suite 210, Tampa, FL 33602"
+  - The address for invoices is Lindenstraße 23, 10969 Berlin.
+  - Could you update our billing address to 55 King Street West, Toronto, ON M5K 1A1?
+  - new billing adress is 3 wattle rd, brunswick vic 3056
+  - Our registered address for invoicing is Keizersgracht 140, 1015 CX Amsterdam.
+  - Invoices should show PO Box 4417, Austin, TX 78765.
+  - The fiscal address of our company is Calle Mayor 18, 28013 Madrid.
+  - Paper bills go to Unit 6, Riverside Business Park, Leeds LS10 1AB.
+  - Kindly amend the postal address on the account to 21 Merrion Square, Dublin 2.
+  - We're billed at 310 Pine Street, Floor 4, Seattle 98101.
+  - You still have our old place, and the correct address is 82 Queen Street, Auckland 1010.
+  - For billing purposes we are at Plot 14, MIDC Andheri East, Mumbai 400093.
+  - Use Via Garibaldi 9, 20121 Milano as the invoice address from now on.
+  - Our mailing address is 1600 Alder Court, Boise, Idaho 83702.
+  - The card's billing address is now 27 Elm Grove, Bristol BS6 5DT.
+  - Please to write on all invoice the address Rua Augusta 1200, São Paulo 01304-001.
+  - Change the bill-to to 10 Anson Road, Level 22, Singapore 079903.
+  - Future statements should be posted to 64 Long Street, Cape Town 8001.
+  - our address for the bills is ul. Długa 5, 31-147 Kraków
+  - Can you make our invoices out to 415 Madison Lane, Columbus, OH 43215 going forward?
+  - Accounts payable receives post at Storgatan 31, 114 55 Stockholm.
+  - The legal address that has to appear on receipts is 2-8-1 Shibuya, Tokyo 150-0002.
+  - As of this month our billing location is 77 Beacon Way, Denver, CO 80202.
+  - Scrap the Oak Road address, we're now at 19 Mill Lane, Cambridge CB2 1RX.
+  - "Billing address: Office 1203, Bay Square, Business Bay, Dubai"
+  - It should read Bahnhofstrasse 44, 8001 Zürich on every bill.
+  - Our company's postal address is 5 Adeola Odeku Street, Victoria Island, Lagos.
+  - I've said before that our invoice address is 230 W 39th St, New York, NY 10018.
+  - Would you record Av. Reforma 222, 06600 Ciudad de México as our address for billing?
+  - We relocated, and anything you bill should carry 8 Quay Parade, Swansea SA1 8AB.
+  - The street address to keep on file is 142 George Street, Sydney NSW 2000.
+  - send paper invoices to 61 birch dr apt 2, madison wi 53703
+  - Our official billing details are Fjord AS, Kirkegata 15, 0153 Oslo, Norway.
+  - Head office, which is where we're invoiced, is at 33 Castle Terrace, Edinburgh EH1 2EL.
+  - Set the account address to Mannerheimintie 12, 00100 Helsinki.
+  - The correct address for billing is 4 Ngong Road, Nairobi 00100.
+  - From January on, invoice us at 725 Mission Road, Building C, Fremont, California.
+tax_id:
+  - Our VAT number is GB284719305.
+  - Please add VAT ID DE318274650 to our invoices.
+  - EIN is 47-3829105.
+  - Our ABN is 62 418 903 775.
+  - "GSTIN: 27AAKCM4821R1Z6"
+  - Could you put our tax number, FR48392017465, on every bill?
+  - my vat no is NL859302718B01
+  - We're registered for GST under 123-845-672.
+  - The company's federal tax ID is 83-1740296.
+  - Our CNPJ is 18.452.907/0001-36.
+  - The partita IVA of our firm is IT07392840156.
+  - You have the wrong VAT number, it should be IE3827461KH.
+  - For your records, our TIN is 204-918-337.
+  - Our GST/HST registration is 81734 2096 RT0001.
+  - Invoices must quote our NIP, 5273018846.
+  - We just got our VAT registration through and it's SE559217384601.
+  - tax id 91-2058734, pls save it
+  - Kindly record our TRN as 100384729100003.
+  - Our CIF is B84726193.
+  - The RFC for our business is LMX190412KT8.
+  - Can you update the VAT reference on the account to ATU73920184?
+  - Our Swiss UID for VAT is CHE-284.193.775 MWST.
+  - BE0748291635 is our VAT number.
+  - Here's the employer identification number you asked for, 36-4927180.
+  - Our USt-IdNr. is DE904417283.
+  - The Australian Business Number for us is 19 772 640 318.
+  - Use ESB66391027 as our intra-community number from now on.
+  - Number of tax of my company is 7719402836.
+  - After the restructure our new EIN is 88-3016492.
+  - Our KRA PIN for tax purposes is P051739284M.
+  - Once again, our tax registration number is 4820193756.
+  - We trade under VAT registration DK38471920.
+  - Please show GST number 201934827K on all receipts.
+  - our NIF is 514 829 370
+  - The taxpayer number that belongs on our account is 30-71482936-4.
+language:
+  - Please always reply to me in Spanish.
+  - I'd like support in French from now on.
+  - German is our preferred language.
+  - Can you write to us in Portuguese going forward?
+  - My English is not good, please use Italian with me.
+  - japanese only please
+  - We want all communication in Dutch.
+  - Our team only reads Korean, so answer in that.
+  - "Preferred language: Polish"
+  - I'm far more comfortable in Arabic, so let's use it from here on.
+  - Stick to English with me even though my account is in Sweden.
+  - Is possible you answer always in Turkish?
+  - Stop sending me French, I want English.
+  - Mandarin would be best for any future help.
+  - Kindly correspond with our office in Czech.
+  - I understand much better when support is in Hindi.
+  - Set my support language to Swedish.
+  - pls talk to me in vietnamese from now
+  - Nobody here speaks English well, so we need replies in Ukrainian.
+  - Would you mind switching to Brazilian Portuguese permanently?
+  - Whenever you contact us, do it in Greek.
+  - Por favor, respóndanme siempre en español.
+  - Merci de toujours me répondre en français.
+  - Bitte schreiben Sie mir künftig auf Deutsch.
+  - Prefiro receber atendimento em português.
+  - Hebrew is my first language and I'd rather be helped in it.
+  - Being in Quebec, we require service in French.
+  - I'd rather read your answers in Danish.
+  - For me is more easy in Romanian, use it always please.
+  - Make a note that we want to be served in Finnish.
+  - Thai is the language I want for support.
+  - Could all our tickets be answered in Indonesian?
+  - I keep having to translate your messages, so just write them in Russian.
+  - English is fine for me and is what I'd like you to keep using.
+  - We'd appreciate Norwegian in all future replies.
+  - Use Traditional Chinese when you write to me.
+  - I wish to be addressed in Welsh.
+  - spanish is better for me
+  - Even if I write in English, please respond in Hungarian.
+  - Our staff need their help in Tagalog.
+  - Can I get my support in Swahili as standard?
+  - Let's do everything in Catalan from today.
+  - The language for dealing with us should be German, not English.
+  - I prefere to comunicate in Farsi.
+  - Any agent who picks up our cases should answer in Japanese.
+  - Going forward I'd love to hear from you in Bengali.
+  - Italian, please, now and in future.
+  - I only speak French, so that is what your replies have to be in.
+  - Change the language you use with us from Dutch to English.
+  - Urdu works best for me when I need help.
+time_zone:
+  - We're on Pacific Time.
+  - My time zone is CET.
+  - I'm in UTC+8.
+  - Our office runs on Eastern time, so keep that in mind.
+  - Please note that we work in IST.
+  - "Timezone: Europe/Lisbon"
+  - im on AEST btw
+  - Could you always give times in Mountain Time, since that's where I am?
+  - We operate on Singapore time.
+  - I've moved and am now on GMT.
+  - Our hour zone is GMT-3.
+  - For scheduling purposes, I'm Central.
+  - The whole team is on Tokyo time.
+  - Set our time zone to America/Chicago.
+  - You keep forgetting that we're on New Zealand time.
+  - I am five and a half hours ahead of UTC.
+  - We keep UK hours, GMT in winter and BST in summer.
+  - Our clocks are set to Gulf Standard Time.
+  - PST here.
+  - Bear in mind I'm on Berlin time.
+  - My local time is UTC-5.
+  - We're in Arizona, so MST all year with no daylight saving.
+  - Kindly note our company observes West Africa Time.
+  - my timzone is EET
+  - Can you record that we're in the Atlantic time zone?
+  - I work on Sydney time, which is why I answer so late.
+  - Everything on our side goes by Brasília time.
+  - We are living in the Moscow time zone.
+  - Use SAST for us, that's our zone.
+  - I'm on the West Coast, three hours behind New York.
+  - It's Korea Standard Time where we are.
+  - Our business is on Central European Time.
+  - just fyi we're GMT+2
+  - The account shows EST but we're really on CST.
+  - Hawaii time is what I go by.
+  - Any times you quote should be in our zone, Asia/Jakarta.
+  - I'm based in Perth, so AWST.
+  - We follow Philippine time.
+  - East Coast time for me.
+  - Since relocating we sit in UTC+1.
+  - Would you remember that I'm on Alaska time?
+  - Our local zone is East Africa Time.
+  - I'm an hour ahead of London, on Paris time.
+  - All of us work to UTC.
+  - Here we have the hour of Mexico City.
+  - JST is my timezone.
+  - When you schedule things, remember our day runs on Hong Kong time.
+  - We're eight hours behind GMT.
+  - I live in the Eastern time zone.
+  - Put me down as Irish time.
+short:
+  - Please keep your replies short.
+  - I prefer brief answers.
+  - Just give me the bottom line from now on.
+  - I don't have time to read essays.
+  - Two sentences max, always.
+  - Skip the pleasantries and get to the point when you write to me.
+  - less words pls, in general
+  - Could you be more concise going forward?
+  - I read these on my phone between jobs, so the less scrolling the better.
+  - Spare me the walls of text.
+  - A one-liner is all I ever need.
+  - I only ever want the tl;dr.
+  - Your answers are always too long, cut them down.
+  - Please write small messages to me, not so much text.
+  - Brevity is appreciated in all correspondence.
+  - No fluff, no preamble, just the answer, every time.
+  - If it doesn't fit on a sticky note I won't read it.
+  - Keep it snappy with me.
+  - I'm a cut-to-the-chase kind of person.
+  - Would you mind trimming future responses to the essentials?
+  - dont ramble when u answer me
+  - Yes or no is usually enough for me.
+  - I never get past the first paragraph, so stop there.
+  - As a rule, give me the headline and leave out the background.
+  - We like succinct updates.
+  - Less is more when you reply to us.
+  - Quit padding your messages.
+  - I don't need the reasons, only ever the result.
+  - Can you stay under fifty words from here on?
+  - Short and sweet works best for me.
+  - Assume I have ten seconds to read whatever you send.
+  - Please stop writing me novels.
+  - Terse is fine, I actually prefer it.
+  - In future a couple of lines will do.
+  - keep ur answers breif
+  - I'd always rather have a quick summary than the whole story.
+  - Don't over-explain things to me.
+  - Kindly limit your responses to what is strictly necessary.
+  - I get three hundred messages a day, so make yours tiny.
+  - Boil it down whenever you answer me.
+  - The gist is plenty, now and in future.
+  - I like an answer I can take in at a glance.
+  - Go easy on the word count with me.
+  - For me is best a fast answer with few words.
+  - Enough with the waffle, be direct from now on.
+bullets:
+  - Please use bullet points when you reply.
+  - I like answers as lists.
+  - Can you always break things into numbered steps?
+  - bullets not paragraphs pls
+  - One point per line works best for me.
+  - I skim, so lay things out as separate items.
+  - From now on give it to me as a checklist.
+  - Paragraphs make my eyes glaze over, so itemise.
+  - Put your answers in point form going forward.
+  - I'd prefer a 1, 2, 3 layout in your messages.
+  - Dot points are easier for me than prose.
+  - Kindly present all future responses as an itemised list.
+  - Please write always in points, one under the other.
+  - I'm dyslexic and lists are much easier for me to follow than blocks of text.
+  - Whenever there's more than one thing, number them.
+  - Could you format replies so that I can tick each item off?
+  - Bullet everything.
+  - Stop burying things in paragraphs and list them out.
+  - My brain works in lists, so write to me that way.
+  - Each fact on its own line with a dash in front is how I like it.
+  - i prefer bulet points
+  - Our team likes updates in a bulleted format.
+  - Lay your answers out like a slide, point by point.
+  - Would you mind making lists your default with me?
+  - Kindly revert pointwise in future.
+  - No running text for me, just items down the page.
+  - I always want instructions as a numbered sequence.
+  - Structure what you send me as bullets so I can paste it into our tracker.
+  - Think shopping list rather than letter when you write to me.
+  - An outline with sub-points is my favourite way to get information.
+  - Give me little dots down the side, not prose, every time.
+  - Please enumerate rather than narrate in your replies.
+  - list format is best for me
+  - I take things in better when they're split into separate points.
+  - Any time you explain something, do it as a list.
+  - Can your messages come as bulleted items from here on?
+  - Those bullet points were great, keep doing that.
+  - We'd like each action on a separate numbered line as standard.
+  - Use dashes or numbers to split up whatever you tell me.
+  - I'll take a list over a paragraph any day.
+detailed:
+  - I always want detailed answers.
+  - Please be thorough whenever you reply.
+  - Give me the full picture every time.
+  - I'd rather have too much information than too little.
+  - Don't leave anything out when you explain things to me.
+  - I like to understand the why, so always include your reasoning.
+  - Long replies are welcome, I read every word.
+  - Could you go into more depth from now on?
+  - Your one-line answers are useless to me, I need the whole story in future.
+  - always show ur working
+  - Walk me through everything whenever something happens on the account.
+  - We expect comprehensive explanations in all responses.
+  - Please explain me always everything complete, with all the informations.
+  - I'm the type who reads the footnotes, so don't hold back.
+  - Spell out all the ins and outs when you answer me.
+  - As a rule, include the background, the cause and the next steps.
+  - Never skimp on the specifics with me.
+  - The more context the better, as far as I'm concerned.
+  - Would you mind making your answers exhaustive going forward?
+  - I have to justify everything to my boss, so always give me the complete breakdown.
+  - Don't summarise for me, I want it all.
+  - I prefer in-depth responses even if they take longer.
+  - Chapter and verse, please, on anything I ask.
+  - Cover the edge cases and caveats too whenever you respond.
+  - i like lots of detial in replies
+  - Err on the side of over-explaining with me.
+  - Stop being so brief, I want proper explanations from here on.
+  - Kindly furnish full particulars in every reply.
+  - I'm happy to read three pages if it means I needn't ask again.
+  - Go deep by default.
+  - Give me the long version, always.
+  - I want the nitty-gritty whenever we talk about my account.
+  - Every answer should include the dates, the figures and how you got to them.
+  - Can you elaborate as much as possible in future messages?
+  - Leave no stone unturned in your replies to us.
+  - A bare yes or no is never enough for me.
+  - Our team values rigorous, complete write-ups over quick ones.
+  - Assume I want to know everything behind an answer.
+  - For me is important to receive always the extended explanation.
+  - Please don't skip steps when you explain, now or later.
+  - I appreciate a meaty answer with examples.
+  - That level of depth was perfect, keep it up in future.
+  - Be as granular as you can whenever you write.
+  - I'm a details person, so load me up.
+  - Wordy is fine by me as long as nothing's ever missing.
+formal:
+  - Please keep a formal tone in your replies.
+  - I would prefer to be addressed professionally at all times.
+  - Kindly refrain from using my first name.
+  - No emojis or slang when you write to us.
+  - I'm not your buddy, so drop the chummy tone for good.
+  - Could you use proper business language going forward?
+  - Address me as Dr. Whitfield in all correspondence.
+  - Your messages get forwarded to our board, so they should always read like business letters.
+  - We expect a courteous and official register.
+  - Please stop opening with "hey there" and use a proper salutation.
+  - keep it professional from now on pls
+  - In my culture we use the respectful form with customers, please do so.
+  - I find the casual style inappropriate and would like it to end.
+  - Write to me as you would to a judge.
+  - Sir or Madam is how we like to be greeted.
+  - Leave out the jokes and exclamation marks in future.
+  - Would you mind being less familiar in your messages?
+  - I prefer a reserved, businesslike manner.
+  - All communication with our firm should observe professional etiquette.
+  - Titles and surnames only, please.
+  - I like formall replies better.
+  - Maintain a degree of decorum when corresponding with me.
+  - Cut the cutesy banter, I want a serious tone every time.
+  - Please write always in official style, not like to a friend.
+  - I am old-fashioned and appreciate a "Dear Mrs. Okonkwo" and a "Yours sincerely".
+  - Can your responses be more buttoned-up from here on?
+  - We are not on first-name terms, and I'd like it to stay that way.
+  - A polished corporate voice is what we want from you.
+  - Avoid colloquialisms and smiley faces with me.
+  - Treat every message to us as official correspondence.
+  - I'd thank you not to call me mate again.
+  - Our partners dislike informality, so please word things accordingly.
+  - Think suit and tie, not hoodie, when you write to me.
+  - Use the polite form of address with me as standard.
+  - Less chatty and more dignified would suit me in future.
+  - I must ask that you adopt a more respectful, professional tone henceforth.
+  - dont be so casual with me
+  - Replies ought to be phrased formally, as they go on record.
+  - I'd like the tone to stay strictly business.
+  - Could you always sound like a bank letter rather than a text from a pal?
+plain:
+  - Please use plain language with me.
+  - No jargon, ever.
+  - I'm not technical, so keep the words simple.
+  - Always explain things like I'm five.
+  - Could you avoid acronyms when you write to me?
+  - Talk to me like a normal human, not an accountant.
+  - Layman's terms work best for me.
+  - I never know what words like proration mean, so use everyday ones.
+  - easy words pls, im not a computer person
+  - Skip the tech speak from now on.
+  - Write so that my grandmother could follow it.
+  - Please use simple vocabulary because I am still learning.
+  - I want plain English in all your answers.
+  - Finance lingo goes over my head, so leave it out.
+  - Would you mind dumbing things down for me in general?
+  - Assume I know nothing about software whenever you reply.
+  - Enough with the gobbledygook, say things in ordinary words.
+  - We're florists, not engineers, so spare us the terminology.
+  - Kindly avoid specialist terms in future correspondence.
+  - I'd prefer answers that don't need a dictionary.
+  - No legalese or buzzwords with me, thanks.
+  - Put things in terms a beginner would get, every time.
+  - Our volunteers aren't experts, so replies need to be easy to understand.
+  - Can you always translate the technical bits into normal speech?
+  - dont use fancy words with me
+  - I get lost when you say API and webhook, so please stop using such terms.
+  - Keep it non-technical going forward.
+  - Say it how you'd say it to a neighbour who's never used a computer.
+  - I like clear, everyday wording.
+  - For me the difficult words are problem, write always easy.
+  - Drop the corporate mumbo jumbo when you talk to us.
+  - Whenever there's a simpler word, use it.
+  - I don't speak IT, so bear that in mind in your answers.
+  - Please no more abbreviations and insider terms.
+  - Make your explanations idiot-proof for me from here on.
+  - Billing vocabulary confuses me, so I always need it in regular words.
+  - keep it jargen free
+  - Could your replies be written for a non-specialist as standard?
+  - I'm eighty-one and need things put simply.
+  - Lose the alphabet soup when you write to me.
+  - Down-to-earth wording is what I understand best.
+  - Pretend I've never seen an invoice before whenever you explain something.
+  - We'd like accessible language without industry shorthand.
+  - Technobabble is wasted on me, so just use common words.
+  - That was the first answer I understood, so keep putting things that simply.
+ask_first:
+  - Always check with me before changing anything on the account.
+  - Don't make any changes without my approval.
+  - Please ask first.
+  - Nothing gets altered unless I say so.
+  - Could you run any changes by me beforehand?
+  - I want to sign off on every modification.
+  - never touch our plan without asking
+  - Get my OK before you do anything to the subscription.
+  - We require prior written consent for any account amendments.
+  - No surprises, confirm with us before you act.
+  - From now on, wait for my go-ahead before applying anything.
+  - Before to change something, please ask to me always.
+  - I need to be consulted ahead of any adjustment.
+  - Even if it saves us money, clear it with me first.
+  - Hands off the account until you've heard a yes from me, and that goes for always.
+  - Would you mind double-checking with me before any upgrade or downgrade?
+  - Propose it, let me agree, then do it, in that order every time.
+  - I'm sick of finding things changed, so get permission in future.
+  - Any edits to our settings need a green light from us.
+  - pls confirm w me before u change stuff
+  - Do not act on our behalf without authorisation.
+  - I'd like the final say on anything that affects our account.
+  - Tell me what you plan to do and let me approve it, as a rule.
+  - Kindly seek our agreement prior to making alterations.
+  - You must never add or remove seats without checking with us.
+  - I want a chance to say no before anything is switched.
+  - Please don't fix things on your own initiative, ask me.
+  - Our policy is that vendors obtain approval before modifying the service.
+  - Can you make a note that changes need my confirmation?
+  - Give me a heads-up and wait for my reply before you alter anything.
+  - No unilateral changes, please.
+  - However small the tweak, I want to be asked.
+  - Look all you like, but never change anything without my nod.
+  - Going forward nothing should be cancelled, refunded or moved until I've agreed.
+  - alway ask befor making changes
+  - I prefer to approve things before they happen rather than hear afterwards.
+  - Touch base with me before you update our details, every time.
+  - Don't assume I'm fine with a change, get it confirmed.
+  - It is necessary our permission for each modification in the account.
+  - Whenever you're about to adjust something, pause and check with me.
+  - All account actions are subject to my prior sign-off.
+  - I need a thumbs-up step before you apply credits or switch plans.
+  - Could you please never go ahead without hearing from me?
+  - Treat our account as read-only unless I explicitly tell you otherwise.
+  - Next time, and every time, ask before you mess with my subscription.
+  - We'd appreciate being asked before anything is reconfigured.
+  - My blessing is required for any change to the billing setup.
+  - Run it past us first, whatever it is.
+  - Stop changing things behind my back.
+  - I have to okay everything before it goes through.
+  - If something needs changing, suggest it and leave the decision to me.
+  - Please make it standard to verify with me before taking action.
+  - no changes w/o my say so
+  - Under no circumstances modify our subscription without express consent.
+  - Would you always show me the change for review before you commit it?
+  - I don't want anything done automatically, I want to confirm each step.
+  - Loop me in and get a yes before you move us to anything different.
+  - After last month's mess, every change has to be cleared with us in advance.
+  - Ask permission, not forgiveness, where our account is concerned.
+  - You can recommend things, but don't ever apply them until I accept.
+  - Before anyone on your side edits our account, we need to have agreed to it.
+  - I like to be asked before things get switched around.
+  - Hold any future adjustments until I've had a look and said go.
+  - Please take my confirmation before doing any changes in future.
+  - Is it possible to require my approval for all updates to the plan?
+  - Never charge, credit or cancel anything without talking to me first.
+  - Check in with us ahead of any change, no exceptions.
+  - I'm fine with changes as long as you always ask me beforehand.
+  - Our standing instruction is to confirm before proceeding with anything.
+  - Let me be the one who decides before anything on here is changed.
+other:
+  - We're a registered nonprofit.
+  - Our organisation is exempt from sales tax.
+  - We have 45 employees.
+  - We're a dental practice.
+  - Every invoice needs a PO number or it gets rejected.
+  - Our payment terms are net 60.
+  - Our fiscal year ends on 30 June.
+  - We use Xero for our accounting.
+  - We have offices in Lisbon and Nairobi.
+  - The company is a subsidiary of Halvorsen Group.
+  - We're subject to HIPAA.
+  - Our office is closed on Fridays.
+  - Marta runs our IT.
+  - were a team of six
+  - I'm a sole trader.
+  - We are not VAT registered.
+  - Reverse charge applies to us as an EU business.
+  - Our company is in the logistics sector.
+  - We only pay suppliers by bank transfer.
+  - Payment runs happen on the 15th of each month.
+  - Our financial year starts in April.
+  - Everything here runs on Salesforce and Slack.
+  - We're fully remote with no physical office.
+  - It's a family-owned business, third generation.
+  - We have to comply with SOC 2 and ISO 27001.
+  - Our working week is Sunday to Thursday.
+  - Our CEO is Daniel Achterberg.
+  - We are a public school district.
+  - Headcount is around 300 across the group.
+  - Could you note that our invoices must always carry cost centre 4410?
+  - We do our books in QuickBooks Online.
+  - We were acquired by Norcross Holdings last year.
+  - All our customer data has to stay in the EU.
+  - We shut down for the whole of August every year.
+  - Kenji is the technical admin for our workspace.
+  - Our firm makes the furnitures for hotels.
+  - We hold 501(c)(3) status.
+  - Procurement requires three quotes for anything over ten thousand.
+  - We budget in euros.
+  - Our business is seasonal and peaks around Christmas.
+  - We sign in through Okta.
+  - Our headquarters is in Chicago.
+  - The company is employee-owned.
+  - We're regulated by the FCA.
+  - We work a four-day week.
+  - Legal matters are handled by Aisha Rahman.
+  - i run a small bakery
+  - There are just two of us, me and my brother.
+  - Suppliers have to submit invoices through Coupa.
+  - We need 45 days to pay any invoice, that's company policy.
+  - Our books close on the third working day of each month.
+  - We're a Microsoft shop.
+  - We operate twelve stores across Ontario.
+  - We're a seed-stage startup backed by venture capital.
+  - As a government agency we fall under public procurement rules.
+  - Nobody here works weekends.
+  - Sofia heads up our marketing team.
+  - We're a law firm specialising in immigration.
+  - Our charity doesn't pay VAT on software.
+  - We have about eighty contractors on top of permanent staff.
+  - Our blanket purchase order for your service is PO-77120.
+  - Company rules don't allow corporate credit cards.
+  - We get audited every February.
+  - Our ERP is SAP.
+  - The warehouse is in Rotterdam and the design studio is in Milan.
+  - We're listed on the Toronto Stock Exchange.
+  - PCI DSS applies to everything we do.
+  - Our opening hours are 8 to 4, Monday to Friday.
+  - The founder, Elias, still runs day-to-day operations.
+  - Most of our customers are hospitals.
+  - Our legal name is Brightmoor Analytics Ltd.
+  - We trade as Little Fox Coffee.
+  - We resell your product to our own clients.
+  - Our funding comes from annual grants.
+  - The business has been going since 1987.
+  - we use stripe and shopify for the store
+  - We're incorporated in Delaware.
+  - My partner and I own the company fifty-fifty.
+  - We are bound by GDPR and need a DPA with every vendor.
+  - Our factory runs three shifts around the clock.
+  - Security reviews are Olu's responsibility.
+  - We're a university research lab.
+  - Please remember that we're tax exempt in Texas and Florida.
+  - Our engineering department has twenty-five people.
+  - Finance won't process a bill that lacks our vendor code.
+  - We always pay annually and up front.
+  - Budgets get set each October for the following year.
+  - Our whole stack is hosted on AWS.
+  - We opened a second branch in Osaka.
+  - We're a franchise of a national gym chain.
+  - We must retain financial records for ten years.
+  - The accounts team only works Tuesdays and Thursdays.
+  - I'm the head of operations here.
+  - We build software for insurance brokers.
+  - We are obliged to withhold tax on payments to foreign suppliers.
+  - Our company have 120 workers in two plants.
+  - Each department needs to be invoiced separately.
+  - Our standard terms with all vendors are thirty days end of month.
+  - We follow a 4-4-5 retail calendar.
+  - Payroll and HR live in Workday.
+  - We sell in the US, Canada and Mexico.
+  - A private equity fund holds the majority of our shares.
+  - As a defence contractor we're under ITAR.
+  - We follow the academic calendar and are off all summer.
+  - Vikram leads procurement and negotiates our contracts.
+  - Ours is a church run entirely by volunteers.
+  - We're a certified B Corp.
+  - I'm a freelance photographer.
+  - We've grown to three teams of about ten each.
+  - Can you keep in mind that we raise a new purchase order every quarter?
+  - Our reporting currency is the Swiss franc.
+  - FY runs February to January for us.
+  - The team is all on Macs and Google Workspace.
+  - Our support staff sit in Manila.
+  - We merged with Tidewater Media and are now one company.
+  - SOX controls apply to us because of our parent company.
+  - We're closed on all Bavarian public holidays.
+  - Hannah is our data protection officer.
+  - We're in construction, mostly commercial roofing.
+  - Our company is in a free zone and is zero-rated.
+  - We have three legal entities sharing this account.
+  - Contracts longer than a year aren't allowed under our bylaws.
+  - We bank with a local credit union.
+  - We're a workers' cooperative.
+  - our crm is hubspot
+  - We're an agency managing about forty client brands.
+  - Our board meets once a quarter.
+  - The Denver site is managed by Luis Ortega.
+  - We employ staff in fourteen countries.
+  - Our main line of business is organic farming.
+none:
+  # Ordinary support sentences
+  - We were charged twice this month.
+  - Our card was declined again this morning.
+  - I'd like a refund for the last payment.
+  - Why did my bill go up?
+  - The dashboard won't load.
+  - Hi there!
+  - Thanks so much for your help.
+  - Kind regards
+  - We can't log in since the update.
+  - Our invoice shows the wrong amount.
+  - Please cancel my subscription.
+  - We need a copy of the March invoice.
+  - Our payment failed but the money left the account.
+  - How do I update my card?
+  - This is completely unacceptable.
+  - Good morning, team.
+  - We never received the credit you promised.
+  - Our export keeps timing out.
+  - Can you move us to the Pro plan?
+  - where is my refund
+  - We'd like to add three more seats.
+  - Our trial ended earlier than it should have.
+  - I don't recognise this $49 charge.
+  - The download button does nothing.
+  - Cheers, that fixed it.
+  - We are still waiting for an answer.
+  - Our account seems to be suspended.
+  - Is there a discount for paying yearly?
+  - I was billed after I cancelled.
+  - Have a good weekend!
+  - We didn't mean to renew.
+  - Our users are getting a 500 error.
+  - The coupon code isn't working.
+  - Any update on this?
+  - Sorry for the slow reply.
+  - We paid this one last week already.
+  - Our bank says the problem is on your end.
+  - I forgot my password and the reset link has expired.
+  - What's the difference between Starter and Business?
+  - ok got it
+  - We are very disappointed with the service this week.
+  - Our receipt is missing from the portal.
+  - Please remove the late fee.
+  - I have attached a screenshot.
+  - To whom it may concern,
+  - We want to downgrade before the next cycle.
+  - Our data hasn't synced since Tuesday.
+  - Why you take money two times from my card?
+  - Could you retry the payment?
+  - That's all for now.
+  - We got an overdue notice by mistake.
+  - Our renewal price looks higher than quoted.
+  - How long does a refund usually take?
+  - The app crashes when I open settings.
+  - Much appreciated.
+  - We tried another card and got the same error.
+  - Our reports are all blank today.
+  - I'm going to dispute this with my bank.
+  - Can I pause the subscription for a month?
+  - hello is anyone there
+  - We're being billed for seats we removed.
+  - Our discount disappeared from the latest bill.
+  - The totals don't add up.
+  - I need this sorted by Friday.
+  - Looking forward to hearing from you.
+  - We would like our money back.
+  - Our card expired and I can't find where to enter the new one.
+  - What is this proration line?
+  - i think i clicked upgrade by acident
+  - You've been a great help.
+  - We have a problem with the latest invoice.
+  - Our integration stopped working overnight.
+  - Please close this ticket.
+  - When is my next payment due?
+  - Hope you're doing well.
+  - We sent the wire on Monday.
+  - Our balance still shows as unpaid.
+  - Do you accept PayPal?
+  - The checkout page just spins.
+  - Never mind, I found it.
+  - We love the new dashboard.
+  - Our admin got locked out an hour ago.
+  - I only got half of the refund.
+  - Can you extend our trial by a week?
+  - Sent from my iPhone
+  - We hit the usage limit and don't know why.
+  - Our last three invoices are all different amounts.
+  - Is the site down?
+  - I already cleared my cache.
+  - Thank you in advance for your kind assistance.
+  - We need more time to pay this one.
+  - Our plan changed and nobody knows how.
+  - There's tax on this bill that wasn't there before.
+  - I want to speak to a manager.
+  - Yes, go ahead.
+  - We lost a whole afternoon to the outage.
+  - Our customers noticed the downtime too.
+  - Could I get a quote for twenty licences?
+  - the pdf is corupted
+  - No, that didn't work.
+  - We're thinking about cancelling.
+  - Our apologies for the late payment.
+  - Please apply the credit to next month.
+  - I am not understanding this charge of 120 euros.
+  - All the best, and thanks again.
+  - We haven't used the product at all this month.
+  - Our team can't see the new feature.
+  - Two-factor codes aren't arriving.
+  - What happens to my data if I leave?
+  - Ugh, not again.
+  - We appreciate the quick turnaround.
+  - Our order went through twice.
+  - It says insufficient funds but that can't be right.
+  - Can you reactivate the account?
+  - I have a question about my subscription.
+  - We just noticed an extra add-on on the statement.
+  - Our finance team flagged this charge yesterday.
+  - This is the third time I've reported the bug.
+  - How do I delete a user?
+  - Perfect, thank you!
+  - We were promised a free month.
+  - Our uploads fail at ninety percent.
+  - Your prices are getting ridiculous.
+  - Let me know if you need anything else from me.
+  - Dear Ledgerly support,
+  - We are writing regarding an unexpected debit.
+  - Our subscription shows as expired although we paid.
+  - It always freezes when I click save.
+  - I never got a receipt.
+  - Please fix this asap.
+  # Near misses: people
+  - Priya noticed the double charge this morning.
+  - I spoke to Marcus on your team about the invoice.
+  - Thanks, Elena
+  - Hi, this is Omar.
+  - Who is listed as our billing contact?
+  - My colleague Ben forwarded me this bill.
+  - Can you remove Natasha's seat?
+  - If Joanna ever took over billing, would she need her own login?
+  - Hiroshi is out sick today, so I'm writing in.
+  - Fatima says the payment went through on her end.
+  - Who handles billing on your side?
+  - Carlos accidentally used his personal card yesterday.
+  - Your agent Sam promised me a refund.
+  - Is Ingrid still down as the account owner?
+  - At my old job a guy called Pete did all the invoices.
+  - Tariq can't open the receipt.
+  - My name is Grace Liu and I have a question about a charge.
+  # Near misses: channels
+  - Call me back today, please.
+  - I got your email yesterday.
+  - The chat window froze halfway through.
+  - I was on the phone with my bank for an hour.
+  - Can you email me the receipt for this one?
+  - Do you offer phone support?
+  - Sorry I missed your call.
+  - The confirmation email never arrived.
+  - Could we jump on a quick call this afternoon?
+  - What contact method do you have saved for me?
+  - Oh great, another automated email, just what I wanted.
+  - I tried live chat earlier but nobody answered.
+  - The app doesn't open on my phone.
+  - Someone called claiming to be from Ledgerly.
+  - Just this once, ring me when the refund is done.
+  - Our other vendor only does support by chat.
+  - I'll email you the bank statement in a minute.
+  - Your emails went to spam last week.
+  # Near misses: email addresses
+  - I can't log in as dana@fieldstone.example.
+  - Please invite tom@larkspur.example to the workspace.
+  - I got a strange message from billing@ledger1y.example, is that you?
+  - Which email do our invoices go to?
+  - Is accounts@pinecone.example the address you have on file?
+  - The reset link for amy@bluegate.example has expired.
+  - Could you forward just this one receipt to kai@travelhub.example?
+  - Delete the user intern@mossbank.example.
+  - My message to help@ledgerly.example bounced.
+  - Can invoices go to more than one email address?
+  - I copied raj@northmill.example on this thread.
+  - The error says lee@corvid.example already exists.
+  # Near misses: street addresses
+  - What billing address do you have for us?
+  - The address field won't accept my postcode.
+  - Is your office still at 200 Market Street?
+  - I lost my card somewhere on Oxford Street.
+  - The conference is at 15 Harbour Road this year.
+  - If we moved abroad, would we have to change the address?
+  - Why does the invoice say 9 Station Road?
+  - How do I edit the billing address?
+  - The charge shows a merchant at 500 Howard St, San Francisco.
+  - I'm writing from a cafe at 22 Baker Lane because our wifi is down.
+  - Should I post the cheque to your PO Box 118?
+  # Near misses: numbers and tax
+  - My ticket number is 48201937.
+  - The invoice in question is INV-2024-00871.
+  - The transaction reference is 7730019284456.
+  - Do you have our VAT number on file?
+  - What is Ledgerly's EIN?
+  - The tax ID box keeps saying invalid format.
+  - It's the card ending in 4417.
+  - I get error code 0x80070057 at checkout.
+  - Where do I enter an ABN?
+  - Is GB111222333 your VAT number?
+  - The VAT on this invoice looks miscalculated.
+  - Order 5528-1190-34 was never confirmed.
+  - I'll have to look up our tax number and get back to you.
+  # Near misses: languages
+  - The page suddenly switched to German.
+  - Sorry for my bad English.
+  - Is the app available in Spanish?
+  - Pardon my French, but this is a damn mess.
+  - This invoice is all Greek to me.
+  - Japanese characters show up as boxes in the export.
+  - Which language is set on my profile?
+  - A client sent me a contract in Italian yesterday.
+  - There's a typo on your Portuguese pricing page.
+  - Could you translate this one receipt into Dutch for an auditor?
+  - My bank's error message was in Polish.
+  - Your competitor has a Korean help centre.
+  # Near misses: time zones
+  - The charge went through at 3am EST.
+  - What time zone are your invoices dated in?
+  - The outage began around 14:00 UTC.
+  - Are you free at 2pm Pacific tomorrow?
+  - The timestamps in the report are off by an hour.
+  - Which time zone do you have for us?
+  - Does the trial end at midnight GMT?
+  - I'm jet-lagged from a week in Tokyo.
+  - Your status page says maintenance starts at 9 CET.
+  - It's nearly midnight here and I'm still fighting with this.
+  - If we switched to Central time, would the billing date move?
+  - Is your support team on Eastern time?
+  # Near misses: brevity
+  - The refund was ten dollars short.
+  - Long story short, the payment bounced.
+  - Sorry for the short notice.
+  - I'll keep this brief.
+  - There was a brief outage this morning.
+  - Quick question about my bill.
+  - We're a bit short on cash this month.
+  - Can you sum up this one ticket in a line for my boss?
+  - Apologies for the long message.
+  - Wow, two whole words, what a helpful answer.
+  # Near misses: lists
+  - The user list isn't loading.
+  - Can you list the charges from last month?
+  - Bullet points don't render in the notes field.
+  - We dodged a bullet with that renewal.
+  - What's the list price for Enterprise?
+  - Here is a list of the problems I've found.
+  - I followed the numbered steps in your guide and got stuck on four.
+  - The second bullet on your pricing page is misleading.
+  - That's not the point.
+  - One line item appears twice.
+  # Near misses: detail
+  - Explain this charge in detail, please.
+  - I need to update my card details.
+  - Thanks for the thorough explanation.
+  - The detailed usage report is empty.
+  - Can I get a full breakdown of invoice 2291?
+  - More details are in the attachment.
+  - I checked the statement thoroughly and it isn't there.
+  - Could you walk me through what happened on Tuesday?
+  - I won't bore you with the details.
+  - What exactly does this fee cover?
+  # Near misses: formality
+  - I want to make a formal complaint.
+  - Please treat this as formal notice of cancellation.
+  - We need a formal quote for this upgrade.
+  - Is the Professional plan worth it?
+  - Your colleague was very polite and professional.
+  - Could you issue an official letter confirming this refund?
+  - Very professional, charging me twice and then vanishing.
+  - The signature is just a formality.
+  - Emojis break the project name field.
+  # Near misses: plainness
+  - This charge is just plain wrong.
+  - Can I export the log as plain text?
+  - It's a simple question.
+  - What does proration mean?
+  - We're having technical difficulties.
+  - Plain and simple, you owe me forty dollars.
+  - My insurer's letters are full of jargon.
+  - The setup was easy to understand.
+  - Could you rephrase that last sentence?
+  - I simply want the invoice corrected.
+  # Near misses: approval
+  - I wanted to ask about the renewal.
+  - My bank approved the payment.
+  - Has my refund been approved yet?
+  - I approve the upgrade you suggested.
+  - Let me check with my boss and come back to you.
+  - First, can you check the balance?
+  - Can you confirm that the change went through?
+  - I didn't authorise this charge.
+  - Who changed our plan last week?
+  - The approve button is greyed out.
+  - Before I forget, the March receipt is missing too.
+  - I've asked three times already.
+  - Do I need admin permission to change the card?
+  - Sure, just help yourselves to my money, why not.
+  - Our old provider used to ask before renewing.
+  - Please change the plan to monthly today.
+  - I haven't changed anything on my side.
+  # Near misses: company facts
+  - Do you offer a nonprofit discount?
+  - If we grew to fifty people, what would it cost?
+  - Does Ledgerly integrate with NetSuite?
+  - Are you SOC 2 certified?
+  - Where would I type in a PO number?
+  - My friend's company gets net 90 from you.
+  - Is your office open on Saturdays?
+  - Our office wifi is down at the moment.
+  - I heard your company was bought recently.
+  - Suppose we were tax exempt, would the price change?
+  - We're all in a meeting until three.
+  - Apparently you think we're a bank with unlimited money.
+  - What do you have on record about our company?
+  - Our team is pretty fed up today.
+  - One of your competitors has offices all over Europe.
+  - What payment terms are we on?
+  - We're swamped this week.
+  - How many seats are we using right now?
+  - Do you remember any of my preferences?
+  # Everyday chit-chat
+  - It's pouring with rain here today.
+  - My dog just ate my sandwich.
+  - I'm off on holiday next week.
+  - Did you watch the game last night?
+  - I haven't had my coffee yet.
+  - My daughter turns five tomorrow.
+  - I prefer tea to coffee.
+  - We went hiking at the weekend.
+  - The traffic was awful this morning.
+  - I've got a bit of a cold.
+  - Happy New Year to you all!
+  - My cat is sitting on the keyboard.
+  - I'm training for a half marathon.
+  - We're having pizza for lunch.
+  - cant believe its only tuesday
+  - I've been learning Spanish on an app for fun.
+  - My mum always calls on Sundays.
+  - Our neighbours are renovating and the noise is unreal.
+  - I love a good crime novel.
+  - The kids are home from school today.
+  - How's your day going?
+  - I just got back from my sister's wedding.
+  - My tomatoes finally ripened.
+  - I never eat breakfast.
+  - It snowed overnight and everything looks lovely.
+  - My husband Jack is cooking tonight.
+  - I barely slept last night.
+  - We adopted a puppy!
+  - I'm more of a morning person.
+  - The train was late again.
+  - My favourite season is autumn.
+  - I burnt the toast and set off the alarm.
+  - Someone brought doughnuts in, so it's a good day.
+  - I have the dentist at four.
+  - Today is very hot in my city.
+  - I'm rewatching an old sitcom at the moment.
+  - Our football team lost again, naturally.
+  - I got my hair cut really short.
+  - My son is studying in Canada.
+  - I left my shopping list at home.
+  - lol my headphones just died
+  - I'm thinking of taking up pottery.
+  - We had a barbecue for Grandpa's birthday.
+  - I really need a nap.
+  - The sunset yesterday was gorgeous.
+  - I can't stand coriander.
+  - My car's in the garage until Thursday.
+  - Italian food is the best, isn't it?
+  - I play the guitar badly.
+  - Time flies, doesn't it?
+  # More near misses, mixed
+  - Wendy asked me why the bill was so high.
+  - Best wishes, Kofi Mensah
+  - did anyone ever get back to Lucas about the payment
+  - I waited all day for a call that never came.
+  - No need to phone about this one, it's sorted.
+  - I was told in chat that the fee would be waived.
+  - I typed sara@wilow.example by mistake when inviting her.
+  - The sample invoice in your docs shows 123 Main Street.
+  - The bank gave me case number 90-4471825.
+  - My cousin's firm gets its support in French from another supplier.
+  - I'm in Dubai for two days, so I may be slow to answer.
+  - Oh sure, I just love being woken at 4am Pacific by a failed payment alert.
+  - Your last reply got cut off halfway.
+  - Send me a list of our unpaid invoices today.
+  - For this dispute only, I need every transaction spelled out.
+  - If I wanted more formal invoices, is there a template for that?
+  - Lovely, more acronyms, that really clears it up.
+  - Is there a setting that makes users request approval for upgrades?
+  - No need to check back on this one, just refund it.
+  - The shop next door says they never pay sales tax.
