@@ -1,0 +1,33 @@
+"""One customer's 100 tickets go through `handle`; then each is referred to again, in other words.
+
+The messages are model-written. Each later message stays in memory too, as it would in real use.
+"""
+
+from datetime import timedelta
+from typing import Literal
+
+import typer
+
+from benchmarks.support import Clock, account, fresh_app, lines_of
+
+
+def main(wording: Literal["natural", "oblique"] = "natural", show_misses: bool = False) -> None:
+    cases, clock = lines_of(f"referback-{wording}.jsonl"), Clock()
+    with fresh_app(clock) as app:
+        app.billing.add(account("c", "renewal"))
+        for number, case in enumerate(cases):
+            clock.now += timedelta(days=3)
+            app.handle("c", case["ticket"], ticket_id=f"t{number}")
+        hits = 0
+        for number, case in enumerate(cases):
+            clock.now += timedelta(hours=6)
+            recalled = [entry.memory for entry in app.handle("c", case["later"]).recalled]
+            hit = any(memory.ticket_id == f"t{number}" and memory.speaker == "customer" for memory in recalled)
+            hits += hit
+            if show_misses and not hit:
+                print(case, *(f"    {memory.text[:100]}" for memory in recalled), sep="\n")
+    print(f"the right episode was among those recalled for {hits} of {len(cases)} later tickets")
+
+
+if __name__ == "__main__":
+    typer.run(main)
