@@ -31,9 +31,7 @@ def main(locomo: Path, ablate: bool = True) -> None:
     with fresh_app(clock) as app:
         questions = [q for sample in json.loads(locomo.read_text("utf-8")) for q in load(app, clock, sample)]
         shares = score(app, clock, questions)
-        print(
-            f"{len(questions)} questions: evidence recall@10 {mean(shares):.3f}, hit@10 {mean(s > 0 for s in shares):.3f}"
-        )
+        print(f"{len(questions)} questions: recall@10 {mean(shares):.3f}, hit@10 {mean(s > 0 for s in shares):.3f}")
         for number, name in CATEGORIES.items():
             some = [share for share, question in zip(shares, questions, strict=True) if question.category == number]
             print(f"  {name:12} {len(some):4} questions  {mean(some):.3f}")

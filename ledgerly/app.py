@@ -9,15 +9,17 @@ from typing import Self
 
 from ledgerly.agent.approvals import Approval, Approvals
 from ledgerly.agent.desk import Desk
+from ledgerly.agent.learning.cases import Cases
+from ledgerly.agent.learning.lessons import Lessons
 from ledgerly.agent.policies import Policies
 from ledgerly.agent.services import Services
-from ledgerly.agent.tickets import Outcome, Status, Ticket, Tickets
+from ledgerly.agent.tickets import Feedback, Outcome, Status, Ticket, Tickets
 from ledgerly.billing.ledger import Ledger
 from ledgerly.billing.sandbox import Sandbox
 from ledgerly.errors import InvalidInputError, StorageError
 from ledgerly.language.embedder import shared_embedder
 from ledgerly.memory.extraction import BuiltInExtractor
-from ledgerly.memory.model import KINDS
+from ledgerly.memory.model import KINDS, Memory
 from ledgerly.memory.service import LongTermMemory
 from ledgerly.memory.store import MemoryStore
 from ledgerly.policy_files import PolicyFiles
@@ -74,12 +76,13 @@ class Ledgerly:
             )
             opened.callback(self.memory.close)
 
-            if database.settle("novice", novice):
-                self.memory.install(policies.bare_runbooks(), {})
-            else:
-                self.memory.install(policies.runbooks, policies.lessons)
-                if novice:
-                    log.warning("%s was not started as a novice, so it keeps its runbooks and lessons", self.home)
+            is_novice = database.settle("novice", novice)
+            if novice and not is_novice:
+                log.warning("%s was not started as a novice, so it keeps its runbooks and lessons", self.home)
+            with self.memory.library() as library:
+                library.install(
+                    *((policies.bare_runbooks(), {}) if is_novice else (policies.runbooks, policies.lessons))
+                )
 
             self._services = Services(
                 clock=self._now,
@@ -88,6 +91,7 @@ class Ledgerly:
                 memory=self.memory,
                 tickets=Tickets(database),
                 approvals=Approvals(database),
+                cases=Cases(database),
                 reasoner=reasoner,
                 refund_policy=policies.refunds,
                 intents=policies.intents,
@@ -95,6 +99,7 @@ class Ledgerly:
                 replies=policies.replies,
                 articles=Articles(files.path("articles"), embedder),
             )
+            self.lessons = Lessons(self._services)
             self._desk = Desk(self._services, checkpoints, locks)
             self._opened = opened.pop_all()
 
@@ -124,6 +129,13 @@ class Ledgerly:
     def reject(self, id: str, *, by: str, reason: str) -> Outcome:
         """The reason is recorded and remembered, and is not shown to the customer."""
         return self._desk.decide(id, {"type": "reject", "message": checked(Text, reason, "The reason")}, by)
+
+    def feedback(self, ticket_id: str, *, correct: bool, by: str, note: str = "") -> list[Memory]:
+        """Say how a ticket really turned out. Returns the lessons that this made, revised or retired."""
+        given = {"correct": correct, "by": by, "note": note, "at": self._now()}
+        before = {lesson.id: lesson.status for lesson in self.lessons.list(history=True)}
+        self._desk.feedback(ticket_id, checked(Feedback, given, "The feedback"))
+        return [lesson for lesson in self.lessons.list(history=True) if before.get(lesson.id) != lesson.status]
 
     def tickets(self, *, status: Status | None = None) -> list[Ticket]:
         """Oldest first. The escalated ones carry a summary for the person who takes over."""

@@ -1,5 +1,5 @@
 # The lessons that a new home starts with. Code enforces each one, for either reasoner:
-# the tool in `read` is called before the action in `before` can be proposed.
+# the tool in `read` is called before the action in `before` can be proposed. See docs/learning.md.
 migration-log-first:
   text: A second charge just after a plan change is often proration. Read the migration log before calling it a duplicate.
   before: issue_refund

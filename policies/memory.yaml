@@ -85,6 +85,21 @@ consolidation:
   insight_lift: 2.0
   insight_significance: 0.01
 
+learning:
+  # How many of the latest judged cases the agent reflects on.
+  cases: 2000
+  # A house rule needs rejections for this many customers, which are this share of the cases that it covers,
+  pattern_customers: 3
+  pattern_precision: 0.75
+  # and this p-value, unless it separates rejections from approvals perfectly.
+  pattern_significance: 0.02
+  # A tool sequence becomes a runbook after succeeding for this many customers, at this rate.
+  runbook_successes: 3
+  runbook_success_rate: 0.8
+  # A runbook is demoted after this many failures among its latest cases.
+  runbook_failures: 3
+  runbook_window: 5
+
 # Token budgets for one thread's context.
 working:
   pinned_tokens: 400

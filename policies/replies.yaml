@@ -344,6 +344,9 @@ findings:
     note: The agent could not settle this, so a person took over.
   flagged:
     say: A colleague will also look at this ticket.
+  needs_review:
+    say: I have looked into this and passed it to a colleague, who needs to review it and will write to you.
+    note: The request needed a review, so a person took over.
   human_request:
     say: I have passed this to a colleague, along with what you have told me. They will write to you.
     note: The customer asked for a person, who took over.

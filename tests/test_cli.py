@@ -41,7 +41,7 @@ def test_the_demo_tells_its_story_and_leaves_nothing_behind(ledgerly, tmp_path):
         "explain it again",
         "proration",
         "Priya Nair",
-        "paid: 1",
+        "Call read_migration_log",
     ):
         assert beat in shown
     assert list(tmp_path.iterdir()) == []

@@ -38,6 +38,13 @@ class Approval(Proposal):
     """What came of the decision. None until it has been carried out."""
 
     @property
+    def verdict(self) -> str | None:
+        """What the reviewer thought of it. A request that a guard stopped says nothing either way."""
+        if self.status == "approved" and self.approved_amount != self.args.get("amount"):
+            return "lowered"
+        return self.status if self.status in ("approved", "rejected") else None
+
+    @property
     def summary(self) -> str:
         if self.action == "change_plan":
             return f"Move to the {self.args['plan']} plan"

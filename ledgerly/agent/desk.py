@@ -9,9 +9,10 @@ from langgraph.types import Command
 
 from ledgerly.agent.decisions import read_answer
 from ledgerly.agent.graph import build_graph
+from ledgerly.agent.learning.feedback import take_feedback
 from ledgerly.agent.services import Services
-from ledgerly.agent.tickets import Message, Outcome
-from ledgerly.errors import ApprovalError
+from ledgerly.agent.tickets import Feedback, Message, Outcome
+from ledgerly.errors import ApprovalError, NotFoundError
 from ledgerly.storage.checkpoints import Checkpoints
 from ledgerly.storage.locks import Locks
 from ledgerly.values import Json, checked
@@ -60,6 +61,12 @@ class Desk:
                 return finished[approval.ticket_id]
         who = f" by {approval.decided_by}" if approval.decided_by else ""
         raise ApprovalError(f"{approval.id} was already decided{who}: {approval.result}. Nothing has changed.")
+
+    def feedback(self, ticket_id: str, feedback: Feedback) -> None:
+        if (ticket := self._services.tickets.get(ticket_id)) is None:
+            raise NotFoundError(f"No ticket has the id {ticket_id}. `ledgerly tickets` lists them.")
+        with self._locks.hold("customer", ticket.customer_id):
+            take_feedback(ticket.id, feedback, self._services)
 
     def _finish_interrupted(self, customer_id: str) -> dict[str, Outcome]:
         """Run on from the last checkpoint of any turn that a crash cut short."""

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Self, get_args
 
-from ledgerly.agent.tools import LOOK_UPS, TOOLS
+from ledgerly.agent.learning.lessons import check_lesson
+from ledgerly.agent.tools import TOOLS
 from ledgerly.billing.policy import RefundPolicy
 from ledgerly.errors import PolicyError
 from ledgerly.memory.extraction import FactRules
-from ledgerly.memory.knowledge import Lesson, Runbook
+from ledgerly.memory.knowledge import Lesson, Runbook, written_out
 from ledgerly.memory.policy import MemoryPolicy
 from ledgerly.policy_files import PolicyFiles
-from ledgerly.reasoning.findings import Action
 from ledgerly.reasoning.intents import Examples, Intent
 from ledgerly.reasoning.replies import Replies
 
@@ -37,22 +37,32 @@ class Policies:
             statements=files.load_merged("statements.yaml", dict[str, list[str]]),
             intents=files.load_merged("intents.yaml", dict[Intent, Examples]),
             replies=files.load_merged("replies.yaml", Replies),
-            runbooks=files.load_each("runbooks", Runbook),
+            runbooks=_runbooks(files),
             lessons=files.load("lessons.yaml", dict[str, Lesson] | None) or {},  # type: ignore[arg-type]
         )
-        for name, runbook in policies.runbooks.items():
-            where = f"{files.path('runbooks')}/{name}.yaml"
-            _check(runbook.tools, _RUNBOOK_TOOLS, f"{where}: steps")
-            _check(runbook.intents, get_args(Intent), f"{where}: intents")
         for name, lesson in policies.lessons.items():
-            _check([lesson.read], list(LOOK_UPS), f"{files.path('lessons.yaml')}: {name}.read")
-            _check([lesson.before], get_args(Action), f"{files.path('lessons.yaml')}: {name}.before")
+            if fault := check_lesson(lesson):
+                raise PolicyError(f"{files.path('lessons.yaml')}: {name}.{fault}.")
         return policies
 
     def bare_runbooks(self) -> dict[str, Runbook]:
         """What a novice starts with: nobody has told it about the migration log."""
         bare = {name: [s for s in book.steps if s.tool != "read_migration_log"] for name, book in self.runbooks.items()}
         return {name: self.runbooks[name].model_copy(update={"steps": steps}) for name, steps in bare.items() if steps}
+
+
+def _runbooks(files: PolicyFiles) -> dict[str, Runbook]:
+    """Checked, and with the runbooks that they call written out."""
+    found, ready = files.load_each("runbooks", Runbook), {}
+    for name, runbook in found.items():
+        where = f"{files.path('runbooks')}/{name}.yaml"
+        _check(runbook.tools, _RUNBOOK_TOOLS, f"{where}: steps")
+        _check(runbook.intents, get_args(Intent), f"{where}: intents")
+        try:
+            ready[name] = runbook.model_copy(update={"steps": written_out(name, found)})
+        except ValueError as error:
+            raise PolicyError(f"{where}: steps: {error}.") from None
+    return ready
 
 
 def _check(names: list[str], known: list[str] | tuple[str, ...], where: str) -> None:

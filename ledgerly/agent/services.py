@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ledgerly.agent.approvals import Approvals
+from ledgerly.agent.learning.cases import Cases
 from ledgerly.agent.state import State
 from ledgerly.agent.tickets import Message, Tickets
 from ledgerly.billing.backend import Backend
@@ -32,6 +33,7 @@ class Services:
     memory: LongTermMemory
     tickets: Tickets
     approvals: Approvals
+    cases: Cases
     reasoner: Reasoner
     refund_policy: RefundPolicy
     intents: dict[Intent, Examples]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 from sqlalchemy import ColumnElement, insert, select, update
 
 from ledgerly.agent.approvals import Approval
@@ -11,7 +11,7 @@ from ledgerly.reasoning.intents import Intent, Lane
 from ledgerly.reasoning.protocol import ToolCall, Usage
 from ledgerly.storage.database import Database
 from ledgerly.storage.tables import messages, tickets
-from ledgerly.values import Frozen, Moment, Text
+from ledgerly.values import Frozen, Moment, Text, digest
 
 Status = Literal["answered", "needs_info", "awaiting_approval", "escalated"]
 
@@ -21,6 +21,16 @@ class Message(Frozen):
     ticket_id: Text
     customer_id: Text
     text: Text
+    at: Moment
+
+    def approval_id(self, subject: str) -> str:
+        return "apr_" + digest(self.customer_id, self.id, subject)[:12]
+
+
+class Feedback(Frozen):
+    correct: StrictBool
+    by: Text
+    note: str
     at: Moment
 
 
@@ -50,6 +60,7 @@ class Ticket(Frozen):
     """It stays `working` if the process dies mid-turn, which is how such turns are found and finished."""
     escalation: str | None = None
     waiting_on: list[str] = Field(default_factory=list)
+    feedback: Feedback | None = None
 
 
 class Tickets:

@@ -40,8 +40,12 @@ class Tool(BaseModel):
 
 
 class LookUp(Tool):
-    @abstractmethod
-    def read(self, backend: Backend, customer_id: str) -> Evidence: ...
+    gives: ClassVar[tuple[str, ...]]
+    """Fields of the evidence, each read by the backend's method of that name."""
+
+    def read(self, backend: Backend, customer_id: str) -> Evidence:
+        args = {field: () if field == "plans" else (customer_id,) for field in self.gives}
+        return Evidence(**{field: getattr(backend, field)(*args[field]) for field in self.gives})
 
     def run(self, scope: Scope) -> Json:
         records = self.read(scope.services.backend, scope.message.customer_id)
@@ -56,46 +60,35 @@ class GetSubscription(LookUp):
     """The customer's account, their subscriptions, and the plans on offer."""
 
     model_config = ConfigDict(title="get_subscription")
-
-    def read(self, backend: Backend, customer_id: str) -> Evidence:
-        subscriptions = backend.subscriptions(customer_id)
-        return Evidence(customer=backend.customer(customer_id), subscriptions=subscriptions, plans=backend.plans())
+    gives = ("customer", "subscriptions", "plans")
 
 
 class ListInvoices(LookUp):
     """The customer's invoices, with the service period of each."""
 
     model_config = ConfigDict(title="list_invoices")
-
-    def read(self, backend: Backend, customer_id: str) -> Evidence:
-        return Evidence(invoices=backend.invoices(customer_id))
+    gives = ("invoices",)
 
 
 class ListCharges(LookUp):
     """The customer's charges, with their status and whether they are disputed."""
 
     model_config = ConfigDict(title="list_charges")
-
-    def read(self, backend: Backend, customer_id: str) -> Evidence:
-        return Evidence(charges=backend.charges(customer_id))
+    gives = ("charges",)
 
 
 class ListRefunds(LookUp):
     """The refunds on the customer's charges."""
 
     model_config = ConfigDict(title="list_refunds")
-
-    def read(self, backend: Backend, customer_id: str) -> Evidence:
-        return Evidence(refunds=backend.refunds(customer_id))
+    gives = ("refunds",)
 
 
 class ReadMigrationLog(LookUp):
     """The customer's plan changes, and which charge was the proration for each."""
 
     model_config = ConfigDict(title="read_migration_log")
-
-    def read(self, backend: Backend, customer_id: str) -> Evidence:
-        return Evidence(migrations=backend.migrations(customer_id))
+    gives = ("migrations",)
 
 
 class SearchPolicy(Tool):
@@ -156,6 +149,7 @@ class SearchMemory(Tool):
 
     def run(self, scope: Scope) -> Json:
         memories = [r.memory for r in scope.services.memory.recall(scope.message.customer_id, self.query)]
+        memories = [memory for memory in memories if not memory.data.get("lesson", {}).get("escalate_if")]
         return {"memories": [m.model_dump(mode="json", include={"text", "source", "valid_from"}) for m in memories]}
 
 

@@ -2,7 +2,7 @@
 
 import typer
 
-from ledgerly.cli import demo, memory, review, setup, tickets
+from ledgerly.cli import demo, lessons, memory, review, setup, tickets
 
 cli = typer.Typer(
     help="A support agent with a memory that can be trusted with refunds.",
@@ -20,6 +20,8 @@ for command in (
     review.approvals,
     review.approve,
     review.reject,
+    lessons.feedback,
 ):
     cli.command()(command)
 cli.add_typer(memory.commands, name="memory")
+cli.add_typer(lessons.commands, name="lessons")

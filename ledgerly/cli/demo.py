@@ -22,44 +22,51 @@ def demo(as_json: AsJson = False) -> None:
         from ledgerly import Ledgerly
         from ledgerly.samples import write_samples
 
-        now = datetime.now(UTC)
-        billing, _ = write_samples(Path(folder, "samples"), now)
-        with Ledgerly(folder, clock=lambda: now) as app:
-            app.billing.load(billing)
-            stage = Stage(app, output)
+        calendar = Calendar()
+        billing, _ = write_samples(Path(folder, "samples"), calendar.now)
+        for story, novice in ((_a_customers_story, False), (_a_novices_lesson, True)):
+            with Ledgerly(Path(folder, story.__name__), clock=lambda: calendar.now, novice=novice) as app:
+                app.billing.load(billing)
+                story(Stage(app, output), calendar)
+        output.say("\nNext, `ledgerly init` sets up a folder for your own tickets.", "bold")
 
-            stage.scene("1. A double charge")
-            first = stage.customer(
-                "cus_fernhill",
-                "We were billed twice after moving to annual."
-                " Dana Whitfield is our billing owner. Contact us by email.",
-            )
 
-            stage.scene("2. A person approves")
-            now += timedelta(days=1)
-            for approval in first.approvals:
-                output.console.print(views.approval(approval))
-                stage.show(app.approve(approval.id, by="finance"), brief=True)
+def _a_customers_story(stage: Stage, calendar: Calendar) -> None:
+    stage.scene("1. A double charge")
+    facts = "Dana Whitfield is our billing owner. Contact us by email."
+    first = stage.customer("cus_fernhill", f"We were billed twice after moving to annual. {facts}")
 
-            stage.scene("3. Three weeks later, they are back")
-            now += timedelta(days=21)
-            stage.customer("cus_fernhill", "Our statement still shows two charges. Why did that happen?")
+    stage.scene("2. A person approves")
+    calendar.now += timedelta(days=1)
+    for approval in first.approvals:
+        stage.output.console.print(views.approval(approval))
+        stage.show(stage.app.approve(approval.id, by="finance"), brief=True)
 
-            stage.scene("4. A look-alike gets an explanation instead of money")
-            stage.customer("cus_okapi", "You charged us $29 twice in one week. Please refund one.")
+    stage.scene("3. Three weeks later, they are back")
+    calendar.now += timedelta(days=21)
+    stage.customer("cus_fernhill", "Our statement still shows two charges. Why did that happen?")
 
-            stage.scene("5. A fact changes")
-            stage.customer(
-                "cus_fernhill",
-                "Dana has left, and Priya Nair is our billing owner now. Stop emailing, phone us.",
-            )
-            stage.customer("cus_fernhill", "Who is our billing owner?")
+    stage.scene("4. A look-alike gets an explanation instead of money")
+    stage.customer("cus_okapi", "You charged us $29 twice in one week. Please refund one.")
 
-            paid = [refund for customer in ("cus_fernhill", "cus_okapi") for refund in app.billing.refunds(customer)]
-            output.say(
-                f"\nRefunds paid: {len(paid)}. Next, `ledgerly init` sets up a folder for your own tickets.",
-                "bold",
-            )
+    stage.scene("5. A fact changes")
+    stage.customer("cus_fernhill", "Dana has left, and Priya Nair is our billing owner now. Stop emailing, phone us.")
+    stage.customer("cus_fernhill", "Who is our billing owner?")
+
+
+def _a_novices_lesson(stage: Stage, calendar: Calendar) -> None:
+    stage.scene("6. A novice, who has never heard of the migration log, gets that look-alike")
+    mistake = stage.customer("cus_okapi", "You charged us $29 twice in one week. Please refund one.")
+    for approval in mistake.approvals:
+        stage.output.say('\nfinance rejects it: "That one is not owed." The agent replays the ticket.', "bold")
+        stage.app.reject(approval.id, by="finance", reason="That one is not owed.")
+        stage.output.console.print(views.fields(learned=map(views.memory_line, stage.app.lessons.list())))
+        stage.customer("cus_okapi", "We were billed twice this month.")
+
+
+@dataclass
+class Calendar:
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
 
 
 @dataclass

@@ -102,6 +102,8 @@ def memories(found: Sequence[Memory]) -> Table:
     def notes(memory: Memory) -> str:
         flags = [memory.status] * (memory.status != "current") + ["in conflict"] * memory.in_conflict
         flags += [f"confidence {memory.confidence:.2f}"] * (memory.confidence < 1)
+        flags += [f"{name} {memory.data[name]}" for name in ("version", "successes", "failures") if name in memory.data]
+        flags += ["demoted"] * bool(memory.data.get("demoted"))
         flags += [f"until {memory.expires_at:%Y-%m-%d}"] if memory.expires_at else []
         return f"{memory.text} [{', '.join([memory.source, *flags])}]"
 
@@ -109,6 +111,16 @@ def memories(found: Sequence[Memory]) -> Table:
         ["id", "date", "kind", "memory"],
         ((m.id, f"{m.valid_from:%Y-%m-%d}", m.kind, notes(m)) for m in found),
     )
+
+
+def lessons(found: Sequence[Memory]) -> Table:
+    def record(lesson: Memory) -> str:
+        data = lesson.data
+        notes = [f"version {data['version']}", f"from: {data['origin']}", f"helped: {lesson.times_helped}"]
+        notes += [f"{name} cases: {data[name]}" for name in ("supporting", "contradicting") if name in data]
+        return f"{lesson.text}\n[{', '.join([*notes, *filter(None, [data.get('retired')])])}]"
+
+    return table(["id", "status", "lesson"], ((lesson.id, lesson.status, record(lesson)) for lesson in found))
 
 
 def recalled(found: Sequence[Recalled]) -> Table:

@@ -63,7 +63,7 @@ def _supported(cases: list[Case], policy: Consolidation) -> Iterator[tuple[str, 
                 len(hits) >= policy.insight_customers
                 and len(hits) / len(inside) >= policy.insight_lift * base / len(outside)
                 # Every pair is tried, so each must clear a bar that is stricter by their number.
-                and _chance(len(hits), len(inside), base, len(outside)) * len(topics) * len(circumstances)
+                and chance(len(hits), len(inside), base, len(outside)) * len(topics) * len(circumstances)
                 <= policy.insight_significance
             ):
                 text = (
@@ -73,7 +73,7 @@ def _supported(cases: list[Case], policy: Consolidation) -> Iterator[tuple[str, 
                 yield text, sorted(hits)
 
 
-def _chance(hits: int, inside: int, base: int, outside: int) -> float:
+def chance(hits: int, inside: int, base: int, outside: int) -> float:
     """Fisher's exact test, one-sided: how often chance alone would put this many hits inside."""
     total = hits + base
     ways = sum(comb(inside, n) * comb(outside, total - n) for n in range(hits, min(inside, total) + 1))

@@ -12,7 +12,7 @@ from ledgerly.values import Frozen, Json, Moment, Text
 
 Kind = Literal["episodic", "semantic", "procedural", "reflective"]
 Source = Literal["record", "operator", "customer", "agent", "inferred"]
-Status = Literal["current", "superseded", "outranked", "retracted", "merged", "expired", "faded"]
+Status = Literal["current", "superseded", "outranked", "retracted", "merged", "expired", "faded", "disabled"]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)

@@ -83,6 +83,17 @@ class Consolidation(Frozen):
     insight_significance: Share
 
 
+class Learning(Frozen):
+    cases: PositiveInt
+    pattern_customers: PositiveInt
+    pattern_precision: Share
+    pattern_significance: Share
+    runbook_successes: PositiveInt
+    runbook_success_rate: Share
+    runbook_failures: PositiveInt
+    runbook_window: PositiveInt
+
+
 class Working(Frozen):
     pinned_tokens: PositiveInt
     summary_tokens: PositiveInt
@@ -95,4 +106,5 @@ class MemoryPolicy(Frozen):
     recall: Recall
     forgetting: Forgetting
     consolidation: Consolidation
+    learning: Learning
     working: Working

@@ -21,7 +21,7 @@ from ledgerly.memory.relevance import Query, Relevance, assess
 def barred(memory: Memory, now: datetime, as_of: datetime | None) -> str | None:
     """Why a memory may not be recalled, however well it matches."""
     then = as_of or now
-    if memory.status in ("retracted", "merged", "outranked", "faded"):
+    if memory.status in ("retracted", "merged", "outranked", "faded", "disabled"):
         return memory.status
     if as_of and memory.customer_id and as_of < memory.valid_from:
         return "not yet true"

@@ -16,10 +16,11 @@ import numpy as np
 from pydantic import PositiveInt
 
 from ledgerly.errors import InvalidInputError, NotFoundError
-from ledgerly.memory import consolidation, forgetting, insights, knowledge, links
+from ledgerly.memory import consolidation, forgetting, insights, links
 from ledgerly.memory.corpus import Corpus
 from ledgerly.memory.extraction import Extractor
 from ledgerly.memory.jobs import Job, JobQueue
+from ledgerly.memory.library import Library
 from ledgerly.memory.model import (
     KINDS,
     PROFILE,
@@ -184,7 +185,7 @@ class LongTermMemory:
         if owner is None:
             raise NotFoundError(f"No memory has the id {memory_id}. `ledgerly memory list` shows the ids.")
         with self._writer(owner or None) as writer:
-            if (memory := writer.shelf.memories.get(memory_id)) and memory.data.get("from_file"):
+            if (memory := writer.shelf.memories.get(memory_id)) and memory.data.get("origin") == "file":
                 raise InvalidInputError(f"{memory.key} comes from a policy file, and would return. Remove it there.")
             gone = forgetting.forget(writer.shelf, memory_id) if memory else set()
         if any(gone.intersection(shared.derived_from) for shared in self._store.read(None)):
@@ -213,9 +214,12 @@ class LongTermMemory:
         self._store.drop_refusals(before=self._clock() - timedelta(days=rules.retention_days))
         return self._for_everyone(lambda writer: forgetting.decay(writer.shelf, writer.now, rules))
 
-    def install(self, runbooks: Mapping[str, knowledge.Runbook], lessons: Mapping[str, knowledge.Lesson]) -> None:
+    @contextmanager
+    def library(self) -> Iterator[Library]:
+        """An edit of the shared runbooks and lessons."""
         with self._writer(None) as writer:
-            knowledge.install(writer, runbooks, lessons)
+            yield (library := Library(writer))
+            library.amend_runbooks()
 
     def close(self) -> None:
         self._jobs.close()

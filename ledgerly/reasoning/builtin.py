@@ -59,5 +59,5 @@ def _steps(briefing: Briefing) -> Iterator[ToolCall]:
             if step.tool not in _ACTIONS:
                 yield ToolCall(name=step.tool, args=args.get(step.tool, {}))
     needed = [tool for part in briefing.parts for tool in NEEDS.get(part.intent, ())]
-    for tool in [*(lesson.read for lesson in filter(None, map(lesson_in, shared))), *needed]:
+    for tool in [*(lesson.read for lesson in map(lesson_in, shared) if lesson and lesson.read), *needed]:
         yield ToolCall(name=tool, args={})

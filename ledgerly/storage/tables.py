@@ -53,6 +53,17 @@ approvals = Table(
     Index("one_pending_approval_for_a_subject", "customer_id", "pending_subject", unique=True),
 )
 
+cases = Table(
+    "cases",
+    schema,
+    Column("seq", Integer, primary_key=True),
+    Column("id", String, nullable=False, unique=True),
+    Column("customer_id", String, nullable=False, index=True),
+    Column("ticket_id", String, nullable=False, index=True),
+    Column("judged", Boolean, nullable=False, index=True),
+    Column("body", JSON, nullable=False),
+)
+
 ledger = Table(
     "ledger",
     schema,

@@ -8,6 +8,7 @@ from typing import TypedDict
 from langgraph.types import Send
 
 from ledgerly.agent import tools as toolbox
+from ledgerly.agent.learning.applying import under_house_rules
 from ledgerly.agent.services import Services, message_in
 from ledgerly.agent.state import State
 from ledgerly.agent.tickets import Message
@@ -106,7 +107,8 @@ def validate(state: State, services: Services) -> Json:
         calls=[call for call in calls if toolbox.succeeded(call)],
         evidence=Evidence.model_validate(state["evidence"] | update["evidence"]),
     )
-    findings = [_if_proposed(finding, briefing) for finding in assess(briefing)]
+    shared = services.memory.list(None)
+    findings = [_if_proposed(under_house_rules(finding, briefing, shared), briefing) for finding in assess(briefing)]
     if (handed := briefing.called("escalate")) and not any(finding.escalation for finding in findings):
         findings = [finding for finding in findings if not finding.question or finding.question.optional]
         findings.append(found("handed_over").but(escalation=handed[-1].args["summary"]))

@@ -161,13 +161,17 @@ def _knowledge(part: Part, services: Services) -> list[Recalled]:
     known = services.intents.get(part.intent)
     situation = known.description if known else f"The customer's message: {part.intent.replace('_', ' ')}."
     recalled = services.memory.recall(None, f"{situation} {clip(part.text, 40)}", k=50)
-    runbooks = [
-        r for r in recalled if (book := runbook_in(r.memory)) and part.intent in (book.intents or [part.intent])
-    ]
+    runbooks = [r for r in recalled if _fits(r.memory, part)]
+    # A house rule is left out: code enforces it, and a model that read it might tell the customer.
     lessons = [
         entry
         for entry in recalled
         if entry.memory.kind == "reflective"
-        and (not (lesson := lesson_in(entry.memory)) or lesson.before == ACTIONS.get(part.intent))
+        and (not (lesson := lesson_in(entry.memory)) or (lesson.read and lesson.before == ACTIONS.get(part.intent)))
     ]
     return runbooks[:1] + lessons[:3]
+
+
+def _fits(memory: Memory, part: Part) -> bool:
+    runbook = runbook_in(memory)
+    return bool(runbook and part.intent in (runbook.intents or [part.intent]) and not memory.data.get("demoted"))

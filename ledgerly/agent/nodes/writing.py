@@ -2,6 +2,8 @@
 
 from ledgerly.agent import observing
 from ledgerly.agent.approvals import Approval
+from ledgerly.agent.learning.applying import record_cases
+from ledgerly.agent.learning.reflection import judge, reflect
 from ledgerly.agent.services import Services, findings_in, message_in
 from ledgerly.agent.state import State
 from ledgerly.agent.tickets import Message, Outcome, Status
@@ -12,7 +14,7 @@ from ledgerly.memory.working import Turn, WorkingMemory
 from ledgerly.reasoning.findings import Finding, Proposal, Question
 from ledgerly.reasoning.intents import CHATTER
 from ledgerly.reasoning.protocol import Briefing
-from ledgerly.values import Json, digest
+from ledgerly.values import Json
 
 
 def write_memory(state: State, services: Services) -> Json:
@@ -35,6 +37,7 @@ def write_memory(state: State, services: Services) -> Json:
         usage=briefing.usage,
     )
     services.memory.submit(message.customer_id, observing.job_for(state, briefing, services))
+    _learn(state, message, briefing, findings, services)
     working = _working_memory(state, briefing, services)
     services.tickets.answer(message, outcome)
     _update_tickets(outcome, services)
@@ -76,7 +79,7 @@ def _request(proposal: Proposal, message: Message, briefing: Briefing, services:
     }
     return Approval(
         **dict(proposal),
-        id="apr_" + digest(message.customer_id, message.id, proposal.subject)[:12],
+        id=message.approval_id(proposal.subject),
         ticket_id=message.ticket_id,
         customer_id=message.customer_id,
         requested_at=services.clock(),
@@ -86,6 +89,18 @@ def _request(proposal: Proposal, message: Message, briefing: Briefing, services:
         checks=list(dict.fromkeys(call.name for call in briefing.calls if call.name in LOOK_UPS and succeeded(call))),
         memories=[recalled.memory for recalled in briefing.recalled],
     )
+
+
+def _learn(state: State, message: Message, briefing: Briefing, findings: list[Finding], services: Services) -> None:
+    """A message leaves cases behind, and a decision is a verdict on one of them."""
+    if not state["decided"]:
+        if not state["failure"] or any(finding.proposal for finding in findings):
+            record_cases(message, briefing, findings, services)
+        return
+    for case in services.cases.of_ticket(message.ticket_id):
+        if case.approval_id in state["decided"] and (verdict := services.approvals.get(case.approval_id).verdict):
+            judge(case, services, decision=verdict)
+    reflect(services)
 
 
 def _open_question(briefing: Briefing, findings: list[Finding]) -> Question | None:

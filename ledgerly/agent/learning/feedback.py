@@ -1,0 +1,19 @@
+"""A person says, later, how a ticket really turned out."""
+
+from ledgerly.agent.learning.reflection import judge, reflect
+from ledgerly.agent.services import Services
+from ledgerly.agent.tickets import Feedback
+
+
+def take_feedback(ticket_id: str, feedback: Feedback, services: Services) -> None:
+    """It judges the ticket's proposals, or with none its last investigation. Later feedback replaces earlier."""
+    cases = services.cases.of_ticket(ticket_id)
+    judged = [case for case in cases if case.action] or cases[-1:]
+    services.tickets.change(ticket_id, feedback=feedback)
+    for case in judged:
+        judge(case, services, correct=feedback.correct)
+    reflect(services)
+    confirmed = {case.escalated_by for case in judged if case.escalated_by and feedback.correct and not case.correct}
+    with services.memory.library() as library:
+        for key in library.entries().keys() & confirmed:
+            library.helped(key, feedback.at)
