@@ -30,7 +30,7 @@ words:
     - sirs?|madam|finance|accounts?|team|department|company|system|person|support|stripe|paypal|invoices?|payments?|owner|contact
     - change|update|set|make|put|add|need|want|like|able|help|wrong|correct|different|same|away|out|when|how|why|does|do
     - \w+'(?:m|ve|re|ll|t|d)|(?:it|he|she|that|who)'s|\w{3,}ing|(?-i:\p{Ll}{3,}ed)|going|previously|unfortunately
-  name_word: ['(?!%not_a_name%(?![\w-]))(?-i:\p{Lu})[\p{L}-]*(?:''(?!s\b)\p{L}+)?(?<=\p{L}{2})']
+  name_word: ['(?!(?!(?-i:(?:Will|May) \p{Lu}\p{Ll}))%not_a_name%(?![\w-]))(?-i:\p{Lu})[\p{L}-]*(?:''(?!s\b)\p{L}+)?(?<=\p{L}{2})']
   proper_name:
     - (?:(?:Dr|Mr|Ms|Mrs)\.? )?%name_word%(?:(?:\ (?:van|von|de[rnl]?|da|di|la|bin|al)){0,2}\ %name_word%){0,3}
   # Without capitals a word can be a name only if the writer uses none, and no article comes before it.
@@ -70,7 +70,7 @@ words:
     - ends?|starts?|begins?|closes?|(?:reports?|bills?) in|manages?|handles?|approves?|accepts?|allows?|go(?:es)? through
   standing:
     - an? (?!bit|little|lot)\S+|tax\S*|vat\S*|exempt|based|located|registered|headquartered|incorporated|part of|owned
-    - fully|closed|open|remote|\d+|\S+ (?:certified|compliant|regulated|funded)|non-?profit|subject to
+    - (?:down|up) to \d+|fully|closed|open|remote|\d+|\S+ (?:certified|compliant|regulated|funded)|non-?profit|subject to
   ours: ['our|(?:my|the)(?= (?:company|team|business|firm|office))|company']
 
 # A sentence about somebody else gives no fact.
@@ -81,10 +81,10 @@ third_party:
   - (?:old|last|previous|former) (?:job|company|employer)|i (?:read|heard) that|sample|example(?<!\.example)|help article
 
 # A value is being given up if a negation or one of these comes before it in its clause,
-given_up_before: ['old|previous(?:ly)?|former(?:ly)?|used to|gave up|instead of|rather than|remove|hate|avoid|enough|off the|than(?: \w+){0,3}']
+given_up_before: ['old|previous(?:ly)?|former(?:ly)?|used to|gave up|instead of|rather than|remove|hate|avoid|enough|off the|wrong|incorrect|than(?: \w+){0,3}']
 # or one of these follows it.
 given_up_after:
-  - no longer|not any ?more|no use|left|was cancell?ed|moved to|retiring|leaving|shut down|closed|invalid|obsolete|retired|wrong|is(?:n't| not)
+  - (?:was|used to be) (?:our|the)|no longer|not any ?more|no use|left|was cancell?ed|moved to|retiring|leaving|shut down|closed|invalid|obsolete|retired|wrong|is(?:n't| not)
   - do(?:es)?(?:n't| not) (?:work|handle|suit)|never (?:reach|work|get)\w*|(?:is|are) (?:useless|a pain|bad)
 
 profile:
@@ -92,7 +92,7 @@ profile:
     find:
       - "%name%(?:'s)?(?: \\([^)]{1,40}\\))?%filler% (?:%role%|%duty%)"
       - '%name% (?:down )?(?:as|to be|becomes|(?:has |is )?(?:tak\w+|took) over as)%filler% (?:%role%|\w+ %duty%)'
-      - '%name% (?:has )?(?:replace|succeed)\w* \w+(?: \w+)? as%filler% %role%'
+      - '%name% (?:has |is )?(?:(?:replac|succeed)\w* \w+(?: \w+)?|covering) as%filler% %role%'
       - '%role%(?: here| for us| on file)?%becomes%(?: from \w+(?: \w+)? to|:| to| -| =)? %name%(?! to )'
       - '%money%(?: \w+){0,4} (?:(?:handled|managed|owned|run|looked after) by|(?:handed|passed|over) to) %name%'
       - "(?:name is|i'm|i am|this is|hired|meet) (?P<value>%proper_name%)[^.]{0,30}? (?:%duty%|%role%)"
@@ -100,6 +100,7 @@ profile:
       - '(?P<value>%proper_name%)%filler% (?:(?:took|tak\w+) over|replace[sd] (?:him|her|them))(?! (?:our|the) )'
     else_find: ['(?<!^\W*|\b(?:dear|in|the|at|since|our) )%proper_name%', '^%proper_name%(?= (?:is|has|will|now|\w+s)\b)']
     cues: ['%role%|%duty%']
+    not_after: ['(?:replac|succeed)\w+|while']
     reads_message: true
 
   contact_channel:
@@ -117,7 +118,7 @@ profile:
   billing_email:
     find: ['(?<![.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+']
     cues: ['(?:billing|invoice) (?:e-?)?mail|%bills% (?:should |must )?(?:go |be sent )?to|add?ress for %bills%']
-    not_after: ['(?:log|sign)\w* ?in (?:as|with|is)|(?:came|mail|message) from|(?:was|were|got) sent to|went to']
+    not_after: ['(?:log|sign)\w* ?in (?:as|with|is)|(?:came|mail|message) from|(?:was|were|got) sent to|went to|b?cc:?|copy(?: in| to)?']
     reads_message: true
 
   billing_address:
@@ -206,6 +207,7 @@ profile:
   ask_first:
     choices:
       "no": ["(?:(?:no|don'?t|do not|no longer) (?:need|have) to (?:ask|check|confirm)|stop asking)(?: with)?(?: me| us)? (?:before|first)"]
+    message_needs: ['%consent%|first|before\w*|without|unless|until|past (?:me|us)']
     cues:
       - '%consent%\b[^.]{0,40}(?:before|ahead of|prior to) (?:\w+ ){0,3}(?:chang|modif|adjust|alter|edit|touch|updat)\w*'
       - (?:never|don'?t|do not|no) (?:\w+ ){0,2}(?:chang|touch|alter|modif|edit)\w*[^.]{0,40}without (?:\w+ ){0,2}%consent%
@@ -215,23 +217,23 @@ open_facts:
   - ^(?:%lead_in%[,:]? )*(?:we(?:'re| are(?:n't)?|'ve been| have been) %adverbs%(?:not )?%standing%|we %adverbs%%stative%)
   - ^(?:%lead_in%[,:]? )*we(?:'ve| have)? %adverbs%(?:have|got) (?:about |around |over |roughly )?(?:\d+|two|three|four|five|six|ten|offices)
   - ^(?:%lead_in%[,:]? )*we %adverbs%(?:have an? (?:\w+ )?(?:office|branch|team|subsidiary|contract|policy)|need [\w -]{2,40} on (?:every|each|all|our))
-  - ^(?:%lead_in%[,:]? )*we(?:'ve| have)? (?:switched|moved|migrated) (?:our \w+ )?(?:from \w+ )?to \w+(?:\ \w+)? for
+  - ^(?:%lead_in%[,:]? )*we(?:'ve| have)? (?:lost our \w+ (?:exemption|status)|(?:switched|moved|migrated) (?:our \w+ )?(?:from \w+ )?to \w+(?:\ \w+)? for)
   - ^(?:%lead_in%[,:]? )*%ours%(?:\ [\w'-]+){1,4} %adverbs%(?:is|are|has|needs?|must|%stative%)
   - ^(?:%lead_in%[,:]? )*(?:every|each|all|our)(?:\ \w+){0,2} (?:invoice|purchase|order|payment)s? (?:needs?|must|requires?|should|ha(?:s|ve) to)
   - ^(?:%lead_in%[,:]? )*(?:%proper_name% %adverbs%(?:runs|handles|manages|leads|owns|looks after|is) our|there are (?:\w+ ){1,2}of us)
 # unless it tells of a passing matter, or of something that the billing records know better.
 passing:
-  - charged|charges?|billed|refund\w*|twice|double|duplicate|money|card|plan|(?:latest|last) (?:invoice|bill|payment)
-  - add?ress|errors?|problems?|issues?|questions?|wrong|broken|down|missing|stuck|blank|slow|expired|incorrect|higher|different
+  - charged|charges?|billed|refund\w*|twice|double|duplicate|money|(?<!by |by credit )card|plan|(?:latest|last) (?:invoice|bill|payment)
+  - add?ress|errors?|problems?|issues?|questions?|wrong|broken|down(?! to)|missing|stuck|blank|slow|expired|incorrect|higher|different
   - fail\w*|declin\w+|bounced|overdue|late|unpaid|(?:un)?happy|angry|upset|furious|confused|away|sick|holiday|vacation
   - (?:is|are|been) (?:so|really|super|very|such|awesome|great|nice|amazing)|next (?:week|month)
   - that\W*$|again|today|yesterday|tomorrow|right now|at the moment|this|these|still|too|you|your
   - (?:is|are|\w+'re) (?:not |now |currently )?(?!billing|accounting|marketing)\w+ing
 
 # A sentence in any other shape is an open fact if the classifier is sure, and it is about the customer.
-about_us: ['we|our|ours|us|here|company|staff|team|headcount|office|(?:every|each|all) \w+']
+about_us: ['we|our|ours|(?:for|of) us|here|company|staff|team|headcount|office|(?:every|each|all) \w+']
 
 # With words such as "this week", one of these makes a temporary fact.
 arrangements:
-  - (?:send|forward|deliver|ship|mail|post|direct|reach|contact|call|copy|cc|use|hold) \w+|office is closed|is covering
+  - (?:send|forward|deliver|ship|mail|post|direct|reach|contact|call|phone|ring|e-?mail|text|copy|cc|use|hold) \w+|office is closed|is covering
   - (?:i|we)(?:'m|'re|'ll be| am| are| will be) (?:away|out|off|travell?ing|on (?:leave|holiday|vacation)|staying|unreachable|closed)

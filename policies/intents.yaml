@@ -329,6 +329,33 @@ invoice_question:
     - I'd like to see my last three bills.
     - Is it possible to have again the receipt of my subscription? I deleted the mail.
 
+subscription_question:
+  description: The customer asks about their own plan, next renewal or balance, or what a plan costs.
+  cues:
+    - (?:what|which) plan|next (?:bill\w*|payment|charge|renewal)|owe|outstanding|balance due|still (?:subscribed|active)
+    - when\b.*\brenew\w*|(?:how much|cost|price)\b.*\b(?:plan|upgrade|tier)|(?:plan|upgrade|tier)\b.*\b(?:cost|price)s?
+  examples:
+    - What plan am I on?
+    - Which plan are we on?
+    - When is my next billing date?
+    - When does our subscription renew?
+    - When will you charge us next?
+    - Do I owe anything?
+    - Do we owe you any money at the moment?
+    - Is there an outstanding balance on our account?
+    - Are we all paid up?
+    - Am I still subscribed?
+    - Is our subscription active?
+    - How long is our current period paid for?
+    - How much is the business plan?
+    - What would it cost to upgrade?
+    - What does the pro tier cost per month?
+    - what are we paying for right now
+    - Tell me when the annual plan renews next.
+    - Remind me which tier we have and what it costs.
+    - till when is my plan valid
+    - What are the prices of your plans?
+
 plan_change:
   description: The customer wants to upgrade, downgrade or switch their plan.
   cues:
@@ -499,7 +526,6 @@ memory_question:
     - What is our VAT number?
     - What happened with our last ticket?
     - Did we ever mention our office move?
-    - Which plan are we on?
     - What do you know about me?
     - Who do you have down as our billing owner?
     - Remind me how that issue in March ended.

@@ -56,7 +56,7 @@ recall:
   min_similarity_shared: 0.4
   min_coverage: 0.5
   # A memory that falls short of that still comes along if it has this share of the best one's evidence.
-  rival_share: 0.5
+  rival_share: 0.65
   duplicate_similarity: 0.92
   token_budget: 2000
   # The default embedder finds all text in other scripts alike, so there only keywords count.

@@ -31,6 +31,9 @@ findings:
     say: |
       You were charged more than once for the same thing: {{ charges | map("charge") | series }}.
       ~ I am sorry about that.
+      {% if owed.amount < charge.amount %}
+      Earlier refunds account for part of it.
+      {% endif %}
       I have asked for approval to refund {{ owed | money }} on {{ charge.id }}. Nothing has been paid back yet.
       ~ We will write again once a colleague has decided.
     note: >
@@ -106,7 +109,7 @@ findings:
   # Look-alikes
   proration:
     say: |
-      {{ charge | charge }} is not a duplicate. It is the proration for your move{% if migration.from_plan %} from {{ migration.from_plan }}{% endif %} to {{ migration.to_plan }} on {{ migration.created_at | day }}.
+      {{ charge | charge }} is the proration for your move{% if migration.from_plan %} from {{ migration.from_plan }}{% endif %} to {{ migration.to_plan }} on {{ migration.created_at | day }}, and not a duplicate.
       ~ A proration covers the new plan for the rest of the billing period.
       If you still think it is wrong, reply "yes" and I will escalate it as an exception.
     note: Explained that {{ charge | charge }} was the proration for the move to {{ migration.to_plan }}, and no duplicate.
@@ -257,6 +260,34 @@ findings:
       {% for plan in plans if plan.id != current %}
       - {{ plan.id }}: {{ plan | money }} a {{ plan.interval }}
       {% endfor %}
+  scheduled_change:
+    say: I can only request a change that starts now, so I have passed this to a colleague to schedule.
+    note: A plan change for a later date went to a person.
+  subscription:
+    say: |
+      {% if plan %}
+      You are on the {{ plan }} plan{{ ", and the subscription has ended" if ended }}.
+      {% endif %}
+      {% if latest and latest.period_end %}
+      Your latest invoice runs to {{ latest.period_end | day }}{{ ", and the next period is billed after that" if not ended }}.
+      {% endif %}
+      {% for each in unpaid %}
+      Invoice {{ each.id }} for {{ each | money }} is unpaid.
+      {% else %}
+      You have no unpaid invoices.
+      {% endfor %}
+  prices:
+    say: |
+      These are our plans:
+      {% for plan in plans %}
+      - {{ plan.id }}: {{ plan | money }} a {{ plan.interval }}{{ " (your plan)" if plan.id == current }}
+      {% endfor %}
+      ~ If you would like to move, tell me to which.
+  withdrawn:
+    say: '{{ "I have withdrawn that request." if withdrew else "Understood. I will leave everything as it is." }}'
+    note: '{{ "The customer withdrew the request." if withdrew }}'
+  alarm:
+    say: Because of what you describe, I have also passed this to a colleague.
   same_plan:
     say: You are already on the {{ plan }} plan, so there is nothing to change.
   confirm_plan:
@@ -273,7 +304,7 @@ findings:
     note: The account moved to the {{ plan }} plan, under policy {{ policy_version }}.
   cancellation:
     say: |
-      I have passed your cancellation to a colleague, who will carry it out and confirm it to you.
+      I have passed your cancellation to a colleague, who will confirm it with you.
       ~ Your subscription stays active until then.
     note: The customer asked to cancel, and a person took over.
   already_cancelled:
@@ -287,6 +318,8 @@ findings:
       {% if on_invoices %}
       To change what future invoices show or where they go, enter it under Settings > Billing as well.
       {% endif %}
+  which_detail:
+    say: Which detail would you like to change, and to what?
   which_value:
     say: What should the {{ label }} be?
   taken_back:
@@ -297,7 +330,7 @@ findings:
   # Memory
   on_record:
     say: |
-      This is what I have on record{{ " for " ~ then if then }}:
+      This is what I have on record{{ " (" ~ then ~ ")" if then }}:
       {% for detail in details %}
       - {{ detail.text }}{{ " (we have also been told otherwise, so please confirm it)" if detail.contested }}
       {% endfor %}

@@ -184,3 +184,95 @@ def test_a_standing_wish_can_add_a_check(app, customer):
 
     assert (asked.status, asked.approvals) == ("needs_info", [])
     assert app.handle(customer, "Yes, go ahead", ticket_id=asked.ticket_id).approvals[0].args == {"plan": "business"}
+
+
+OWNER, VAT = "Dana is our billing owner", "Our VAT number is DE123456789"
+
+
+@pytest.mark.parametrize(
+    ("said", "values"),
+    [
+        ([OWNER, "Please forget that Dana is our billing owner."], []),
+        (["We are tax exempt", "Sorry, that's not true."], []),
+        (["We are tax exempt", "My mistake, please remove that."], []),
+        (["We are tax exempt", "We are tax exempt. That was wrong, forget it"], []),
+        ([VAT, "Your system seems to ignore that VAT number."], ["DE123456789"]),
+        ([OWNER, "I was going to ask for a refund but forget that, all fine."], ["Dana"]),
+        ([OWNER, "The total looks off", "Ignore that, the billing page was just slow."], ["Dana"]),
+        ([VAT, "We have 40 seats. Scratch that, we have 45 seats."], ["DE123456789", "we have 45 seats."]),
+        ([OWNER, "Dana has left", "Sorry, that was wrong, forget it"], ["Dana"]),
+        ([OWNER, "Dana Whitfield is our billing owner", "That was wrong, forget it"], ["Dana"]),
+    ],
+)
+def test_a_retraction_reaches_what_was_meant_and_nothing_else(memory, said, values):
+    memory.remember_many("c", [{"text": text} for text in said])
+
+    assert [value for value, _ in facts(memory)] == values
+
+
+def test_a_retracted_fact_does_not_come_back_through_the_agents_echo(memory):
+    memory.remember("c", OWNER)
+    memory.remember("c", "Noted, your billing owner is Dana.", source="agent")
+    memory.remember("c", "That was wrong, forget it")
+
+    assert recalled(memory, "billing owner") == ""
+
+
+@pytest.mark.parametrize(
+    ("said", "values"),
+    [
+        ([OWNER, "Priya is replacing Dana as our billing owner."], ["Priya"]),
+        (["Priya is our billing owner", "Dana was our billing owner until last year."], ["Priya"]),
+        ([OWNER, "Can I get the May invoice?\n\nKind regards,\nSam Lee\nFinance Manager | Acme Ltd"], ["Dana"]),
+        (["Our billing owner is Will Smith.", "May Chen is our billing owner."], ["May Chen"]),
+        ([VAT, "The invoice shows the wrong VAT number DE111111111."], ["DE123456789"]),
+        (["Send invoices to ap@x.example and cc bob@x.example."], ["ap@x.example"]),
+        (["Our billing address is Hauptstr. 5, 10115 Berlin."], ["Hauptstr. 5, 10115 Berlin"]),
+        ([f"Our billing address is Unit {n} Mill Lane" for n in ("4, 12", "12, 4")], ["Unit 12, 4 Mill Lane"]),
+        (["We have 40 seats", "We're down to 25 seats"], ["We're down to 25 seats"]),
+        (["We are tax exempt", "We lost our tax exemption"], ["We lost our tax exemption"]),
+        (["We pay by card", "We pay by bank transfer now"], ["We pay by bank transfer now"]),
+    ],
+)
+def test_the_value_that_holds_now_is_the_one_kept(memory, said, values):
+    memory.remember_many("c", [{"text": text} for text in said])
+
+    assert [value for value, _ in facts(memory)] == values
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["Our Berlin office has 40 seats", "Our Paris office has 10 seats"],
+        ["We use QuickBooks for accounting", "We no longer use Xero for accounting"],
+    ],
+)
+def test_facts_about_different_things_both_stand(memory, said):
+    memory.remember_many("c", [{"text": text} for text in said])
+
+    assert [value for value, _ in facts(memory)] == said
+
+
+def test_reply_styles_add_up_and_can_be_switched_off(memory):
+    styles = []
+    for text in ("Keep replies short please.", "Please use bullet points.", "No more bullet points please."):
+        memory.remember("c", text)
+        styles.append(memory.profile("c")["reply_style"])
+
+    assert styles == ["short", "short, bullets", "short"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("How many seats do we have?", "55 seats"),
+        ("Are we tax exempt?", "We are tax exempt"),
+        ("Who was our billing owner before?", "Dana"),
+        ("What is our phone number?", "no record"),
+    ],
+)
+def test_questions_about_the_customers_own_facts_are_answered_from_memory(app, customer, question, answer):
+    app.handle(customer, OWNER, at=month(1))
+    app.handle(customer, "We have 55 seats. We are tax exempt. Priya is our billing owner now.", ticket_id="t")
+
+    assert answer in app.handle(customer, question, ticket_id="t").reply

@@ -183,3 +183,32 @@ def test_a_topic_that_is_just_as_common_anyway_is_no_insight(memory):
         cases(memory, f"other{circumstances}", 2, "an invoice question", circumstances)
 
     assert insights(memory) == []
+
+
+@pytest.mark.parametrize("text", ["What do you know about us?", "Our VAT number is DE123456789"])
+def test_neither_asking_what_we_know_nor_repeating_a_fact_is_a_recurring_matter(memory, text):
+    memory.remember_many("c", [{"text": text, "ticket_id": f"t{number}"} for number in range(4)])
+
+    assert memory.maintain().consolidated == 0
+
+
+def test_opposite_statements_and_separate_events_are_not_merged(memory):
+    move = "We moved the main billing account of the design team from the {} plan to the {} plan."
+    memory.remember_many(
+        "c", [{"text": move.format(*plans)} for plans in (("monthly", "annual"), ("annual", "monthly"))]
+    )
+    memory.remember_many("c", [{"text": f"We were charged {sum} for it"} for sum in ("$10.50", "€10.50")])
+    memory.remember_many("c", [{"text": "It was down yesterday", "at": NOW - timedelta(days=n)} for n in (0, 9)])
+    memory.maintain()
+
+    assert len(memory.list("c", kind="episodic")) == 6
+
+
+def test_maintenance_stays_idempotent_once_sources_are_deleted(memory, clock):
+    for number in range(4):
+        memory.remember("c", "The PDF export is broken again.", ticket_id=f"t{number}", at=NOW + timedelta(10 * number))
+    for day in (105, 115, 125, 135, 840):
+        clock.now = NOW + timedelta(day)
+        memory.maintain()
+
+        assert set(dict(memory.maintain()).values()) == {0}

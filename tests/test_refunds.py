@@ -48,10 +48,12 @@ def test_a_duplicate_is_proposed_on_the_later_charge_and_paid_only_once_approved
 
 @pytest.mark.parametrize(
     ("kind", "explanation"),
-    zip(
-        LOOK_ALIKES,
-        ["proration", "different periods", "failed", "pending", "already refunded", "dispute"],
-        strict=True,
+    list(
+        zip(
+            LOOK_ALIKES,
+            ["proration", "different periods", "failed", "pending", "already refunded", "dispute"],
+            strict=True,
+        )
     ),
 )
 def test_a_look_alike_gets_its_explanation_and_no_proposal(app, kind, explanation):

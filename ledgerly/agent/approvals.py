@@ -29,7 +29,7 @@ class Approval(Proposal):
     """The look-ups behind the evidence. They are made again before anything is paid."""
     memories: list[Memory] = Field(default_factory=list)
 
-    status: Literal["pending", "approved", "rejected", "escalated", "replaced"] = "pending"
+    status: Literal["pending", "approved", "rejected", "escalated", "replaced", "withdrawn"] = "pending"
     decided_by: str | None = None
     decided_at: Moment | None = None
     approved_amount: int | None = None

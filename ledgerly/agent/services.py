@@ -72,6 +72,8 @@ class Services:
             links=[Link(*link) for link in state["links"]],
             claims=[Claim.model_validate(claim) for claim in state["claims"]],
             pending={approval.id: approval for approval in self.approvals.pending(message.customer_id)},
+            waiting=state.get("waiting", []),
+            then=state["then"],
             with_a_person=bool(ticket and ticket.escalation),
             parts=[Part.model_validate(part) for part in state["parts"]],
             calls=[ToolCall.model_validate(call) for call in state["calls"]],

@@ -100,7 +100,10 @@ class SearchPolicy(Tool):
     def run(self, scope: Scope) -> Json:
         policy = scope.services.refund_policy.in_force(scope.message.at)
         passage = scope.services.articles.search(self.query, policy)
-        return {"article": passage and passage._asdict(), "refund_policy": policy.to_json()}
+        return {
+            "article": passage and {"title": passage.title, "text": passage.text},
+            "refund_policy": policy.to_json(),
+        }
 
 
 class Escalate(Tool):

@@ -19,7 +19,7 @@ PAID = pattern(
     rf"{_MONEY} .{{0,60}}?\b(?:issued|processed|initiated|completed?|approved|sent|done|succe\w+|confirmed|returned)",
     rf"{_MONEY} .{{0,60}}?\b(?:en route|on (?:its|the|their) way|(?:is|are) (?:now )?back)",
     r"refund .{0,60}?\b(?:paid|(?:went|gone) through)",
-    rf"{_WILL}\b.{{0,12}}\b(?:refund|reimburse|credit|repay|reverse)",
+    rf"{_WILL}(?! ask| request| look| review)\b.{{0,12}}\b(?:refund|reimburse|credit|repay|reverse)",
     rf"(?:{_WILL}\b.{{0,12}}\b(?:get|receive|see|have|issue|process|send|return)|expect)\b.{{0,30}}{_MONEY}",
     rf"{_MONEY} .{{0,40}}?{_WILL} (?:appear|arrive|reach|show|land|be (?:back|in|with))",
 )

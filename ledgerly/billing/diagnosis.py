@@ -196,8 +196,9 @@ def _across_bills(bills: list[list[Charge]], evidence: Evidence) -> Iterator[Ver
         if paid:
             by_amount[paid[0].amount, paid[0].currency].append(paid[0])
     for earlier, later in (pair for charges in by_amount.values() for pair in pairwise(charges)):
-        invoices = [evidence.invoice_of(earlier), evidence.invoice_of(later)]
-        if all(invoice and invoice.period_start for invoice in invoices):
+        starts = [invoice.period_start for c in (earlier, later) if (invoice := evidence.invoice_of(c))]
+        first, second = starts if len(starts) == 2 else (None, None)
+        if first and second and abs(second - first) >= SAME_PURCHASE:
             yield Verdict(kind="renewal", charge=later, others=[earlier])
         elif later.created_at - earlier.created_at < SAME_PURCHASE:
             conflict = f"no service period tells {earlier.id} and {later.id} apart"

@@ -111,6 +111,10 @@ class Evidence(Frozen):
     def invoice_of(self, charge: Charge) -> Invoice | None:
         return next((invoice for invoice in self.invoices if invoice.id == charge.invoice_id), None)
 
+    def is_paid(self, invoice: Invoice) -> bool:
+        paid = sum(c.amount for c in self.charges if c.invoice_id == invoice.id and c.status == "succeeded")
+        return paid >= invoice.amount
+
     def refunds_of(self, charge: Charge) -> list[Refund]:
         """Those that were paid or may yet be. A failed refund leaves its amount claimable."""
         return [r for r in self.refunds if r.charge_id == charge.id and r.status != "failed"]
@@ -122,9 +126,10 @@ class Evidence(Frozen):
         return charge.amount - sum(refund.amount for refund in self.refunds_of(charge))
 
     def timeline(self) -> list[str]:
-        """One line for each charge, refund and migration, oldest first, for a person to read."""
-        events: list[tuple[Charge | Refund | Migration, str]] = [
+        """One line for each charge, described invoice, refund and migration, oldest first, for a person to read."""
+        events: list[tuple[Charge | Invoice | Refund | Migration, str]] = [
             *((c, f"{money(c.amount, c.currency)} {c.status}, invoice {c.invoice_id}") for c in self.charges),
+            *((i, f"{money(i.amount, i.currency)} billed: {i.description}") for i in self.invoices if i.description),
             *((r, f"{money(r.amount, r.currency or '')} back on {r.charge_id}, {r.status}") for r in self.refunds),
             *(
                 (m, f"{m.from_plan} to {m.to_plan}, proration {m.proration_charge_id or 'none'}")

@@ -105,7 +105,7 @@ def _csv_rows(content: str, path: Path) -> Iterator[tuple[str, Mapping[str, Any]
                 header = [_column(cell) for cell in cells]
                 if "text" not in header or not {"customer_id", "email"}.intersection(header):
                     raise InvalidInputError(f"{path.name} has the columns {', '.join(header)[:200]}. {_COLUMNS}")
-            elif any(cell.strip() for cell in cells[len(header) :]):
+            elif len(cells) > len(header):
                 yield (
                     f"row {number}",
                     f"it has {len(cells)} cells for {len(header)} columns. Put the text in quotes",

@@ -21,7 +21,7 @@ TEMPORARY = pattern(
     r"for (?:the next )?(?:\d+|a|one|two|three|four|five|six|(?:a )?few|a couple of) (?:day|week|month)s?",
     rf"(?:until|till|through) (?:the )?(?:end|next|further|tomorrow|\w+day|\d\w*|{MONTH}|(?:i|we)\S* (?:\w+ )?back)",
     r"(?:just|only) (?:this once|this time|(?:for )?today|(?:for )?tomorrow)|today only",
-    r"while (?:i|we|she|he)(?:'m|'re|'s| am| are| is)",
+    r"(?:for|on) this (?:ticket|one|case)|while \w+(?:'m|'re|'s| am| are| is)",
 )
 
 _WH_WORD = pattern(r"what|why|how|who|where|which(?! (?:is|are|was|means))")
@@ -41,7 +41,7 @@ _HYPOTHETICAL = pattern(
     rf"(?<!even )if(?! (?:{_ONLY_POLITE}|possible|that|so|needed|any\w+|there))",
     r"(?<!i )suppos(?:e|ing)|imagine|hypothetically|were we to|should we ever|let's say|^say (?:we|i|that)",
     r"in theory|i wish (?:you|we|i|it)|thinking (?:about|of)|considering|one day|someday|planning to",
-    r"(?<!in )(?<!of )(?<!since )(?:might|may)(?! (?:be|i|we)\b)(?= [a-z])",
+    r"(?<!in )(?<!of )(?<!since )(?:might|may)(?! (?:be|i|we)\b)(?= (?-i:[a-z]))",
     r"(?:wonder|wondering|asking|asked|unsure) whether",
 )
 _SARCASM = pattern(
@@ -60,7 +60,7 @@ _PLEASANTRIES = STOP_WORDS | frozenset(
         thanks thank thx ty cheers appreciate appreciated much many lot million bunch really quick reply response
         see soon take care regards best kind sincerely hope going well welcome sorry worries problem np
         one sec second moment minute hold hang wait brb help helpful helping team support folks guys everyone
-        lol haha hmm oh ah now thats everything fyi btw note way
+        merci danke gracias grazie obrigado lol haha hmm oh ah now thats everything fyi btw note way
         update updates news still waiting bump ping anyone yet"""
     )
 )
@@ -71,6 +71,7 @@ _POLITE_PHRASES = pattern(
 _YES = pattern(
     r"yes|yeah|yep|yup|sure|ok|okay|correct|exactly|please do|go ahead|do (?:it|that|so)|that's (?:it|right)"
 )
+_SATISFIED = pattern(r"that(?:'s| is| was| explains| helps)|correct|exactly|makes sense|i see|^ok(?:ay)?\W*$")
 _LEAVING = pattern(r"ok(?:ay)?\W+(?:thanks?|thx|i (?:see|understand)|understood|got it|fair|bye)")
 
 
@@ -101,7 +102,8 @@ def is_pleasantry(text: str) -> bool:
     return not complains and _PLEASANTRIES.issuperset(words(rest))
 
 
-def is_yes(text: str) -> bool:
-    """A short acceptance of whatever was just offered. "Ok, thanks" only takes leave."""
+def is_yes(text: str, *, to_an_offer: bool = False) -> bool:
+    """A short acceptance. "Ok, thanks" only takes leave, and "yes, that's the one" does not take up an offer."""
     text = text.strip()
-    return bool(_YES.match(text) and not _LEAVING.match(text) and not NEGATION.search(text) and len(words(text)) <= 12)
+    declines = _LEAVING.match(text) or NEGATION.search(text) or (to_an_offer and _SATISFIED.search(text))
+    return bool(_YES.match(text) and not declines and len(words(text)) <= 12)

@@ -5,7 +5,10 @@ import re
 _TITLES = "".join(
     rf"(?<!\b{word}\.)" for word in ("Mr", "Ms", "Mrs", "Dr", "St", "No", "Nr", "ul", "e.g", "i.e", "[A-Z]")
 )
-_SENTENCE_END = re.compile(rf"{_TITLES}(?<!IdNr\.)(?<=[.!?])\s+|(?<=[。！？])|(?<![:,\s])[ \t\r]*\n\s*")
+_SENTENCE_END = re.compile(rf"{_TITLES}(?<!IdNr\.)(?<!str\.)(?<=[.!?])\s+|(?<=[。！？])|(?<![:,\s])[ \t\r]*\n\s*")
+_SIGN_OFF = re.compile(
+    r"(?im)^(?:-- ?|(?:\w+ )?regards|best(?: wishes)?|cheers|(?:yours )?sincerely|(?:many )?thanks|thank you),?\r?\n"
+)
 _SUBJECT = r"(?:we|i|our|my|please|pls|you|can|could|also|it|it's|he|she|they|the|note|send|keep|just|always)\b"
 _CLAUSE_END = re.compile(
     rf"(?<!\s)\s*;\s*|, (?:and |but |so |because )?|(?<!\s) +(?:[-–—] |but |because |(?:and|so) (?={_SUBJECT}))",
@@ -21,6 +24,12 @@ def pattern(*alternatives: str) -> re.Pattern[str]:
 
 def sentences(text: str) -> list[str]:
     return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
+
+
+def without_signature(text: str) -> str:
+    """A signature names people, companies and addresses without saying anything about them."""
+    match = _SIGN_OFF.search(text)
+    return text[: match.start()] if match and len(text) - match.end() < 400 and text[: match.start()].strip() else text
 
 
 def clause_spans(sentence: str) -> list[tuple[int, int]]:

@@ -42,12 +42,17 @@ def words(text: str) -> list[str]:
     return [word for word in found if word]
 
 
-def terms(text: str) -> list[str]:
+def terms(text: str, stop_words: frozenset[str] = STOP_WORDS) -> list[str]:
     """The stems of the words that carry meaning."""
     if not hasattr(_stemmers, "english"):
         _stemmers.english = Stemmer("english")
     stem = _stemmers.english.stemWord
-    return [stem(word) if word.isalpha() else word for word in words(text) if word not in STOP_WORDS]
+    return [stem(word) if word.isalpha() else word for word in words(text) if word not in stop_words]
+
+
+def ordered_terms(text: str) -> list[str]:
+    """For telling two statements apart, where "before" and "after" matter though they are no use in a search."""
+    return terms(text, STOP_WORDS - {"before", "after", "over", "from"})
 
 
 def is_identifier(word: str) -> bool:

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 
-from ledgerly.language.sentences import clip
+from ledgerly.language.sentences import clip, pattern
 from ledgerly.memory import facts
 from ledgerly.memory.corpus import Corpus
 from ledgerly.memory.model import PROFILE, Memory, Observation
 from ledgerly.memory.recall import near_duplicates
 from ledgerly.memory.writing import Writer
 from ledgerly.values import digest
+
+_ASKS_WHAT_WE_KNOW = pattern(r"do you (?:know|remember|recall|have on)")
 
 
 def merge_duplicates(writer: Writer) -> None:
@@ -79,7 +81,15 @@ def _matters(writer: Writer) -> list[list[Memory]]:
         by_topic[episode.data.get("topic", "")].append(episode)
     loose = by_topic.pop("", [])
     covered = {episode.ticket_id for group in by_topic.values() for episode in group} - {None}
-    loose = [episode for episode in loose if episode.ticket_id not in covered and episode.source != "agent"]
+    stating = {id for memory in writer.shelf if memory.mentions for id in memory.derived_from}
+    loose = [
+        episode
+        for episode in loose
+        if episode.ticket_id not in covered
+        and episode.source != "agent"
+        and episode.id not in stating  # that is a fact already
+        and not _ASKS_WHAT_WE_KNOW.search(episode.text)
+    ]
     if not loose:
         return list(by_topic.values())
 

@@ -14,7 +14,7 @@ from ledgerly.language.classifier import Classifier
 from ledgerly.language.embedder import Embedder
 from ledgerly.language.mood import NEGATION, TEMPORARY, assertions, is_pleasantry
 from ledgerly.language.phrases import Phrases, compile_phrases
-from ledgerly.language.sentences import clause_spans, clauses
+from ledgerly.language.sentences import clause_spans, clauses, without_signature
 from ledgerly.language.terms import is_latin
 from ledgerly.memory.model import PROFILE, Claim, Memory, Share
 from ledgerly.values import Frozen
@@ -79,7 +79,7 @@ class BuiltInExtractor:
 
     def __call__(self, text: str, known: Sequence[Memory] = ()) -> list[Claim]:
         claims: list[Claim] = []
-        for sentence in assertions(text):
+        for sentence in assertions(without_signature(text)):
             readable = len(sentence) <= LONGEST_SENTENCE and is_latin(sentence) and not is_pleasantry(sentence)
             if not readable or self._holds(self._rules.third_party, sentence):
                 continue
@@ -119,10 +119,12 @@ class BuiltInExtractor:
 
     def _style_claim(self, slot: Slot, named: list[Found], sentence: str, cued: bool) -> Claim | None:
         """Each style is a label of its own, and several can hold at once."""
-        styles = [f.value for f in named if self._states(f.value, [sentence], cued) and not self._given_up(f, sentence)]
+        stated = [found for found in named if self._states(found.value, [sentence], cued)]
+        wanted = [found.value for found in stated if not self._given_up(found, sentence)]
         if not named and len(sentence.split()) > 3:
-            styles = [style for style in slot.choices if self._sure(style, sentence)]
-        return Claim(quote=sentence, key="reply_style", value=", ".join(dict.fromkeys(styles))) if styles else None
+            wanted = [style for style in slot.choices if self._sure(style, sentence)]
+        styles = dict.fromkeys(wanted or [found.value for found in stated])
+        return Claim(quote=sentence, key="reply_style", value=", ".join(styles), denies=not wanted) if styles else None
 
     def _open_claims(self, sentence: str, keyed: list[Claim]) -> Iterator[Claim]:
         rules = self._rules

@@ -11,22 +11,27 @@ from datetime import datetime
 from ledgerly.language.dates import MONTH
 from ledgerly.language.mood import NEGATION
 from ledgerly.language.sentences import pattern
-from ledgerly.language.terms import fold, terms, words
+from ledgerly.language.terms import fold, ordered_terms, terms, words
 from ledgerly.memory.model import PROFILE, Memory, Outdated, new_id
 from ledgerly.memory.shelf import Shelf
 
 _ASIDES = pattern(
     r"now|no longer|any ?more|currently|actually|still|fyi|btw|(?:please )?note|just so you know|remember",
-    r"i think|i believe|maybe|probably|perhaps|these days|about|around|roughly",
+    r"i think|i believe|maybe|probably|perhaps|these days|about|around|roughly|(?:down|up) to|lost",
 )
 _ADDITION = pattern("also|too|as well|another|in addition")
 _CHANGE = pattern(
     r"now|instead|stop|new|no longer|actually|sorry|correct\w*|chang\w+|left|(?:took|tak\w+) over|switch\w*"
 )
-_PARTICULAR = re.compile(rf"(?<!^)\b(?:[A-Z][a-z][\w-]*(?: [A-Z][\w-]*)*|\d[\d,.]*\w*)|(?i:\b(?:{MONTH})\b)")
+_DENIAL = re.compile(rf"{NEGATION.pattern}|\blost\b", re.I)
+_PARTICULAR = re.compile(
+    # A name after "our" says which thing is meant, and is no particular of it.
+    r"(?<!^)(?<![Oo]ur )(?<![Tt]he )\b[A-Z][a-z][\w-]*(?: [A-Z][\w-]*)*"
+    rf"|\b\d[\d,.]*\w*|(?i:\b(?:{MONTH})\b|(?<=\bpay )(?:by|via|with|through) .*)"
+)
 
 
-def topic_of(statement: str) -> str:
+def key_for(statement: str, shelf: Shelf) -> str:
     """The key of an open fact: its words without the particulars that a later statement could change.
 
     "We have 40 seats" and "We now have 55 seats" share one. "We use Okta" and "We use Slack" do not,
@@ -34,9 +39,12 @@ def topic_of(statement: str) -> str:
     """
     plain = _ASIDES.sub("", statement).strip(" ,:")
     general = set(terms(_PARTICULAR.sub("", plain)))
-    single_valued = len(general) > 1 or re.search(r"(?i)^(?:our|my) .* (?:is|are)\b|\s\d", plain)
-    specific = _ADDITION.search(plain) or not single_valued or not general
-    return "about:" + " ".join(sorted(set(terms(plain)) if specific else general))
+    general_key, own_key = ("about:" + " ".join(sorted(words)) for words in (general, set(terms(plain))))
+    single_valued = len(general) > 1 or re.search(r"(?i)^(?:our|my) .* (?:is|are)\b|\s\d|\bpay\b", plain)
+    # "We no longer use Xero" says nothing against using QuickBooks.
+    standing = [set(terms(fact.value or "")) for fact in shelf.timeline(general_key) if fact.status == "current"]
+    beside_the_point = _DENIAL.search(statement) and any(not set(terms(plain)) <= held for held in standing)
+    return general_key if general and single_valued and not (_ADDITION.search(plain) or beside_the_point) else own_key
 
 
 def rank(fact: Memory) -> int:
@@ -85,7 +93,7 @@ def settle(shelf: Shelf, key: str) -> None:
             standing = shelf.update(standing.id, in_conflict=standing.in_conflict or contested)
             shelf.update(fact.id, status="outranked", valid_to=fact.valid_from, in_conflict=contested)
             continue
-        tied = bool(standing and _tied(standing, fact))
+        tied = bool(standing and key != "reply_style" and _tied(standing, fact))
         if standing and applies:
             shelf.update(standing.id, status="superseded", valid_to=fact.valid_from, in_conflict=False)
             standing = None
@@ -101,7 +109,13 @@ def settle(shelf: Shelf, key: str) -> None:
 
 def retract(shelf: Shelf, facts: list[Memory]) -> None:
     """Take facts back as if they had never been stated. What they superseded stands again."""
-    mark_outdated(shelf, [shelf.update(f.id, status="retracted", valid_to=f.valid_from) for f in facts])
+    for fact in facts:
+        mentions = fact.mentions
+        for twin in (shelf[id] for id in fact.derived_from if id in shelf.memories):
+            if twin.status == "merged" and fact.key in PROFILE:  # it only refined this one
+                shelf.update(twin.id, status="current", valid_to=None)
+                mentions = [mention for mention in mentions if mention not in twin.mentions]
+        mark_outdated(shelf, [shelf.update(fact.id, status="retracted", valid_to=fact.valid_from, mentions=mentions)])
     for key in {fact.key for fact in facts if fact.key}:
         settle(shelf, key)
 
@@ -110,7 +124,7 @@ def mark_outdated(shelf: Shelf, facts: Iterable[Memory]) -> None:
     """Tell each episode which of its words no longer hold, so that recall cannot repeat them as current."""
     for fact in facts:
         ended = fact.valid_to or fact.expires_at
-        for mention in fact.mentions if not fact.data.get("denies") else ():
+        for mention in fact.mentions if fact.status == "retracted" or not fact.data.get("denies") else ():
             episode = shelf.memories.get(mention.episode_id or "")
             if episode is None or episode.valid_from != mention.at:
                 continue  # an episode that was repeated later still speaks for its own time only
@@ -137,25 +151,30 @@ def _tied(old: Memory, new: Memory) -> bool:
     return simultaneous and len(new.mentions) == 1 and not _CHANGE.search(new.mentions[0].quote)
 
 
-def _content(fact: Memory) -> set[str]:
+def _content(fact: Memory) -> list[str]:
     value = fact.value or ""
-    if fact.key == "tax_id":
-        return {re.sub(r"\W", "", fold(value))}
-    if fact.key == "time_zone":
-        return {fold(value).replace(" ", "")}
+    if fact.key in ("tax_id", "time_zone"):
+        return [re.sub(r"[\s.]" if fact.key == "time_zone" else r"\W", "", fold(value))]
+    if fact.key == "reply_style":
+        return [" ".join(sorted(words(value)))]
     if fact.key in PROFILE:
-        return set(words(value))
-    plain = _ASIDES.sub("", value)
-    return {*terms(plain), "negated" if NEGATION.search(value) else "affirmed"}
+        return words(value)
+    return ["negated" if _DENIAL.search(value) else "affirmed", *ordered_terms(_ASIDES.sub("", value))]
+
+
+def _within(part: Memory, whole: Memory) -> bool:
+    """Order counts: Unit 4 at number 12 is not Unit 12 at number 4."""
+    rest = iter(_content(whole))
+    return all(word in rest for word in _content(part))
 
 
 def _same_value(one: Memory, other: Memory) -> bool:
-    return _content(one) <= _content(other) or _content(other) <= _content(one)
+    return _within(one, other) or _within(other, one)
 
 
 def _repeats(old: Memory, new: Memory) -> bool:
     """`new` says nothing that `old` does not: "Dana" after "Dana Whitfield"."""
-    return old.data.get("denies") == new.data.get("denies") and _content(new) <= _content(old)
+    return old.data.get("denies") == new.data.get("denies") and _within(new, old)
 
 
 def _reinforce(shelf: Shelf, fact: Memory, repeat: Memory) -> Memory:

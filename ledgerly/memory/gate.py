@@ -8,7 +8,10 @@ from ledgerly.language.sentences import pattern, sentences
 from ledgerly.memory.model import Claim, Observation
 from ledgerly.memory.policy import Writing
 
-_DECIDED = pattern(r"approved|rejected|denied|granted|decided")
+_DECIDED = pattern(
+    r"(?:refund|exception|credit|request)\b.{0,40}\b(?:approved|rejected|denied|granted)",
+    r"(?:approved|rejected|denied|granted|decided)\b.{0,40}\b(?:refund|exception|credit|request)",
+)
 _AFTERTHOUGHT = pattern(r"(?<=, )(?:so|which|and|but)")
 _REASON = pattern(r"because|since|reason|due to|as it")
 _POLICY = pattern(r"policy(?: version)?:? \S*\d\S*")
@@ -23,12 +26,16 @@ def refuse_observation(observation: Observation) -> str | None:
         if not (decision.reason and decision.policy_version):
             return "decision without its reason and policy version"
     elif (
-        observation.source == "agent" and _DECIDED.search(text) and not (_REASON.search(text) and _POLICY.search(text))
+        observation.source in ("agent", "operator")
+        and _DECIDED.search(text)
+        and not (_REASON.search(text) and _POLICY.search(text))
     ):
         return "decision without its reason and policy version"
-    if observation.kind == "semantic":
+    if observation.kind != "episodic":
         moods = [mood(part) for part in assertions(text) if not is_pleasantry(part)]
-        if moods and "statement" not in moods:
+        # A rule is often conditional, so only a fact is refused for being a supposition.
+        meant = {"statement"} if observation.kind == "semantic" else {"statement", "hypothetical"}
+        if moods and meant.isdisjoint(moods):
             return moods[0]
     return None
 

@@ -82,7 +82,9 @@ def _best_rule(examples: Sequence[Example], policy: Learning) -> Rule | None:
     best = max(sound_rules, key=merit)
     covered = sound_rules[best]
     # Where the cases cannot tell two explanations apart, both are required, so the rule errs on the narrow side.
-    twins = [c for c in sound_rules if len(c) == 1 and sound_rules[c] == covered and merit(c) == merit(best)]
+    twins: list[tuple[Condition, ...]] = [
+        c for c in sound_rules if len(c) == 1 and sound_rules[c] == covered and merit(c) == merit(best)
+    ]
     conditions = [condition for twin in twins or [best] for condition in twin]
     return Rule(conditions, sorted(covered & refused), sorted(covered & accepted))
 

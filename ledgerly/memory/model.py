@@ -187,3 +187,10 @@ def node(memory_id: str) -> str:
 def new_id() -> str:
     """Random, so that an id says nothing about its customer or its text."""
     return token_hex(8)
+
+
+def restyle(style: str, claim: Claim) -> str:
+    """A reply style after a claim has added to it or taken from it."""
+    named, held = claim.value.split(", "), style.split(", ")
+    dropped = named if claim.denies else [{"short": "detailed", "detailed": "short"}.get(name) for name in named]
+    return ", ".join(dict.fromkeys(name for name in (*held, *named) if name and name not in dropped))

@@ -3,6 +3,7 @@
 Scope is the first gate, and it is structural: a corpus holds one customer's memories and the shared ones.
 """
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -12,10 +13,13 @@ import numpy as np
 from ledgerly.language.embedder import Embedder
 from ledgerly.language.mood import NEGATION
 from ledgerly.language.sentences import clip, tokens
+from ledgerly.language.terms import ordered_terms
 from ledgerly.memory.corpus import Corpus
 from ledgerly.memory.model import Explanation, HeldBack, Kind, Memory, Recalled
 from ledgerly.memory.policy import Recall
 from ledgerly.memory.relevance import Query, Relevance, assess
+
+_SIGNS = re.compile("[$€£¥%]")
 
 
 def barred(memory: Memory, now: datetime, as_of: datetime | None) -> str | None:
@@ -107,7 +111,7 @@ class Search:
 
 
 def near_duplicates(corpus: Corpus, one: int, other: int, similarity: float) -> bool:
-    """Vectors barely notice a changed number, name or "not", so the words must agree too."""
+    """Vectors barely notice a changed number, order, "before" or "not", so the words must agree too."""
     first, second = corpus.memories[one], corpus.memories[other]
     for fact, episode in ((first, second), (second, first)):
         quotes = [mention.quote for mention in fact.mentions if mention.episode_id == episode.id]
@@ -115,10 +119,13 @@ def near_duplicates(corpus: Corpus, one: int, other: int, similarity: float) -> 
             return True  # the episode says nothing but the fact
     if corpus.vectors[one] @ corpus.vectors[other] < similarity:
         return False
-    words, other_words = corpus.terms[one].keys(), corpus.terms[other].keys()
-    differing = words ^ other_words
+    words, other_words = ordered_terms(first.text), ordered_terms(second.text)
+    common, differing = set(words) & set(other_words), set(words) ^ set(other_words)
     return (
-        len(differing) <= len(words & other_words) / 2
+        len(differing) <= len(common) / 2
         and all(word.isalpha() and word.isascii() for word in differing)
+        and differing <= corpus.terms[one].keys() | corpus.terms[other].keys()
+        and [word for word in words if word in common] == [word for word in other_words if word in common]
+        and _SIGNS.findall(first.text) == _SIGNS.findall(second.text)
         and bool(NEGATION.search(first.text)) == bool(NEGATION.search(second.text))
     )

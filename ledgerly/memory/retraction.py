@@ -1,55 +1,68 @@
 """A customer takes something back: "that was wrong, forget it"."""
 
+import re
 from datetime import timedelta
+from typing import NamedTuple
 
-from ledgerly.language.sentences import pattern, sentences
+from ledgerly.language.mood import is_pleasantry
+from ledgerly.language.sentences import pattern
 from ledgerly.language.terms import terms
 from ledgerly.memory import facts
 from ledgerly.memory.model import Memory, Observation
 from ledgerly.memory.policy import Writing
 from ledgerly.memory.shelf import Shelf
 
-_DROP = r"(?<!n.t )(?<!not )(?<!dont )(?<!never )(?:scratch|disregard|ignore|forget|retract)"
-_WRONG = r"(?:wrong|incorrect|mistaken|a mistake|not (?:true|right))"
+_WRONG = r"(?:wrong|incorrect|mistaken|a mistake|not (?:true|right|correct))"
+_ADMISSION = rf"(?:that|this|it)(?:'s| was| is) {_WRONG}|i was {_WRONG}|my (?:mistake|bad)"
+_DROP = r"(?:scratch|disregard|ignore|forget|retract|strike)"
+_WHAT = r"(?:that|the (?:bit|part|thing|note)|what (?:i|we) (?:just )?(?:said|wrote|told you)|my (?:last|previous) \w+)"
 _TAKE_BACK = pattern(
-    rf"{_DROP} (?:that|the (?:bit|part|thing|note))(?! (?:charge|invoice|refund|payment))",
-    rf"{_DROP} (?:what (?:i|we) (?:just )?(?:said|wrote|told you)|my (?:last|previous|earlier) \w+)",
-    rf"(?:that|this|it)(?:'s| was| is) {_WRONG}\W+(?:please |so )?(?:{_DROP}|remove|delete) it",
-    rf"i take (?:that|it) back|i misspoke|i was {_WRONG} about|sorry,? that was {_WRONG}",
+    rf"(?:{_ADMISSION})\W+(?:please |so |just )*(?:{_DROP}|remove|delete) (?:it|that)",
+    rf"(?:sorry|oops|apologies)\W+(?:{_ADMISSION})|i was {_WRONG}(?= about|\W*$)|i take (?:that|it) back|i misspoke",
+    # An order starts its clause, unlike "don't forget that" and "you seem to ignore that".
+    rf"(?:^|(?<=[.,;:!?\n-] )|(?<=\n)|(?<=but )|(?<=can you ))(?:please |just |actually |so |oh )*{_DROP} {_WHAT}"
+    r"(?! (?:charge|invoice|refund|payment|request))",
 )
-_FRAMING = set(
-    terms("sorry actually wrong incorrect mistake earlier yesterday said told oops wait thanks forget never mind true")
-)
+_APOLOGY = pattern(_ADMISSION, r"actually|oops|earlier|yesterday|never mind|i made a mistake|apologies")
 
 
-def takes_back(text: str) -> str | None:
-    """The sentence or two in which something is taken back."""
-    match = _TAKE_BACK.search(text)
-    if match is None:
+class TakenBack(NamedTuple):
+    what: str
+    """The words that say what is taken back. Without any, it is the message before."""
+    rest: str
+    """What the message goes on to say."""
+
+
+def takes_back(text: str) -> TakenBack | None:
+    if (match := _TAKE_BACK.search(text)) is None:
         return None
-    return sentences(text[: match.start() + 1])[-1][:-1] + match[0] + sentences("x" + text[match.end() :])[0][1:]
+    before, after = text[: match.start()], text[match.end() :]
+    named, *rest = re.split(r"[,;:!?\n]|\.(?!\S)", after, maxsplit=1)
+    what = next((words for words in (named, before) if not is_pleasantry(_APOLOGY.sub("", words))), "")
+    kept = [before if what != before and not is_pleasantry(_APOLOGY.sub("", before)) else "", *rest]
+    return TakenBack(what, " ".join(" ".join(kept).split()))
 
 
-def apply(shelf: Shelf, observation: Observation, sentence: str, policy: Writing) -> list[Memory]:
-    """Retract the facts that `sentence` names, or else those of the message before. Returns them.
-
-    Only the customer's own claims can be taken back this way, never a record.
-    """
+def apply(shelf: Shelf, observation: Observation, what: str, policy: Writing) -> None:
+    """Only one's own claims can be taken back this way: a customer cannot retract a record."""
     said = [
         memory
         for memory in shelf
-        if memory.source == observation.source and memory.status == "current" and memory.valid_from <= observation.at
+        if memory.source == observation.source
+        and memory.valid_from <= observation.at
+        and (memory.status == "current" or (memory.data.get("denies") and memory.status == "superseded"))
     ]
-    named = set(terms(_TAKE_BACK.sub("", sentence))) - _FRAMING
-    overlap = {fact.id: len(named & set(terms(fact.searchable))) for fact in said if fact.mentions}
-    if most := max(overlap.values(), default=0):
-        targets = [shelf[id] for id, count in overlap.items() if count == most]
-    elif named and " about " in sentence:
-        targets = []
-    else:
-        targets = _last_said(said, observation, policy)
-    facts.retract(shelf, targets)
-    return targets
+    targets = _named(said, what) if what else _last_said(said, observation, policy)
+    echoes = [memory for memory in shelf if any(_echoes(memory, fact) for fact in targets)]
+    facts.retract(shelf, [*targets, *echoes])
+
+
+def _named(said: list[Memory], what: str) -> list[Memory]:
+    """The facts that hold the most of the words, if that is at least half of them."""
+    named = set(terms(_APOLOGY.sub("", what)))
+    overlap = [(len(named & set(terms(fact.searchable))), fact) for fact in said if fact.mentions]
+    most = max((count for count, _ in overlap), default=0)
+    return [fact for count, fact in overlap if count == most and 2 * count >= len(named) > 0]
 
 
 def _last_said(said: list[Memory], observation: Observation, policy: Writing) -> list[Memory]:
@@ -60,3 +73,10 @@ def _last_said(said: list[Memory], observation: Observation, policy: Writing) ->
         return []
     last = max(reversed(on_ticket or recent), key=lambda memory: memory.valid_from)
     return [fact for fact in said if fact.mentions and (fact.id == last.id or last.id in fact.derived_from)]
+
+
+def _echoes(memory: Memory, fact: Memory) -> bool:
+    """The agent's later copy of a fact has no life of its own."""
+    second_hand = memory.source in ("agent", "inferred") and memory.status in ("current", "outranked")
+    value = set(terms(fact.value or ""))
+    return bool(second_hand and memory.valid_from >= fact.valid_from and value and value <= set(terms(memory.text)))

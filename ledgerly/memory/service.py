@@ -106,6 +106,8 @@ class LongTermMemory:
 
     def remember_many(self, customer_id: str, items: Iterable[Mapping[str, Any]]) -> List[Memory | None]:
         """Like `remember` for each item, in one transaction: a bad item writes none of them."""
+        if not isinstance(items, Iterable):
+            raise InvalidInputError(f"items: expected a list of dicts, not {items!r}.")
         observations = [self._observation(item, f"item {number}") for number, item in enumerate(items)]
         with self._writer(checked(Text, customer_id, "customer_id")) as writer:
             written = [writer.write(observation) if observation else None for observation in observations]
@@ -156,7 +158,7 @@ class LongTermMemory:
         if history:
             return found
         now = self._clock()
-        return [told for m in found if m.status == "current" and not m.expired(now) and (told := m.still_true(None))]
+        return [told for m in found if m.status == "current" and not m.expired(now) and (told := m.still_true(now))]
 
     def profile(self, customer_id: str, *, as_of: datetime | None = None) -> dict[str, str]:
         """The facts that are always in context. A guess is not among them."""
@@ -181,7 +183,7 @@ class LongTermMemory:
 
     def forget(self, memory_id: str) -> None:
         """Remove a memory and what was derived from it alone. What it only contributed to is rebuilt."""
-        owner = self._store.owner_of(memory_id)
+        owner = self._store.owner_of(checked(Text, memory_id, "memory_id"))
         if owner is None:
             raise NotFoundError(f"No memory has the id {memory_id}. `ledgerly memory list` shows the ids.")
         with self._writer(owner or None) as writer:
@@ -204,7 +206,7 @@ class LongTermMemory:
         return self._for_everyone(consolidation.merge_duplicates, consolidation.summarise_repeats)
 
     def find_insights(self) -> Counter[str]:
-        cases = [case for id in self._store.customers() for case in insights.cases_in(self.list(id, history=True))]
+        cases = [case for id in self._store.customers() for case in insights.cases_in(self._shelf(id))]
         with self._writer(None) as writer:
             insights.update_insights(writer, cases)
             return Counter(insights=len(writer.shelf.unsaved))
@@ -212,7 +214,12 @@ class LongTermMemory:
     def decay(self) -> Counter[str]:
         rules = self.policy.forgetting
         self._store.drop_refusals(before=self._clock() - timedelta(days=rules.retention_days))
-        return self._for_everyone(lambda writer: forgetting.decay(writer.shelf, writer.now, rules))
+
+        def age(writer: Writer) -> None:
+            forgetting.decay(writer.shelf, writer.now, rules)
+
+        # A summary that is rebuilt because a source was deleted has to age in the same run.
+        return self._for_everyone(age, consolidation.refresh_summaries, age)
 
     @contextmanager
     def library(self) -> Iterator[Library]:

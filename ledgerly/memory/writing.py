@@ -1,11 +1,12 @@
 """From an observation to memories: the gate, the episode, the facts in it, and their links."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
 from ledgerly.language.dates import period_in
 from ledgerly.language.mood import is_pleasantry
-from ledgerly.language.terms import terms, words
+from ledgerly.language.terms import fold, terms
 from ledgerly.memory import facts, forgetting, gate, links, retraction
 from ledgerly.memory.extraction import Extractor
 from ledgerly.memory.jobs import Job
@@ -20,6 +21,7 @@ from ledgerly.memory.model import (
     Outdated,
     Refusal,
     new_id,
+    restyle,
 )
 from ledgerly.memory.policy import MemoryPolicy
 from ledgerly.memory.shelf import Shelf
@@ -44,15 +46,14 @@ class Writer:
 
     def write(self, observation: Observation) -> Memory | None:
         """The memory that holds the observation, or None where the gate refused it."""
-        if observation.kind == "episodic" and (repeat := self._repeat_of(observation)):
-            return repeat
-        taken_back = observation.source in _SPEAKS_FOR_THE_CUSTOMER and retraction.takes_back(observation.text)
-        if taken_back and retraction.apply(self.shelf, observation, taken_back, self.policy.writing):
-            # "Forget that, it is Priya" goes on to state a fact. "Forget that we are exempt" does not.
-            rest = observation.text.replace(taken_back, "")
-            if is_pleasantry(rest) and not any(claim.key for claim in self._claims(observation)):
+        if observation.source in _SPEAKS_FOR_THE_CUSTOMER and (taken := retraction.takes_back(observation.text)):
+            retraction.apply(self.shelf, observation, taken.what, self.policy.writing)
+            if is_pleasantry(taken.rest):
                 self._refuse(observation, "", "retraction")
                 return None
+            observation = observation.model_copy(update={"text": taken.rest, "reading": None})
+        if observation.kind == "episodic" and (repeat := self._repeat_of(observation)):
+            return repeat
         if reason := gate.refuse_observation(observation):
             self._refuse(observation, observation.text, reason)
             return None
@@ -119,6 +120,8 @@ class Writer:
 
     def _fact(self, observation: Observation, claim: Claim, episode: Memory | None, text: str | None = None) -> Memory:
         rules = self.policy.writing
+        if claim.key == "reply_style":
+            claim = self._restyled(claim)
         expires_at = gate.expiry(claim, observation, rules)
         standing = claim.key in PROFILE and not expires_at
         kind: Kind = "procedural" if claim.key in WISHES else "semantic" if episode or standing else observation.kind
@@ -143,6 +146,12 @@ class Writer:
             links.connect(self.shelf, stored, observation.about, self.policy)
         return self.shelf[stored.id]
 
+    def _restyled(self, claim: Claim) -> Claim:
+        """Styles add up: asking for bullets does not undo asking for brevity."""
+        current = next((fact.value for fact in self.shelf.timeline("reply_style") if fact.status == "current"), "")
+        style = restyle(current or "", claim)
+        return claim.model_copy(update={"value": style or current or claim.value, "denies": not style})
+
     def _open_key(self, claim: Claim, expires_at: datetime | None) -> str:
         """A temporary fact has a timeline of its own, so it never replaces a standing one."""
         if expires_at:
@@ -150,7 +159,7 @@ class Writer:
         replaced = self.shelf.memories.get(claim.replaces or "")
         if replaced and replaced.key and replaced.key.startswith("about:"):
             return replaced.key
-        return facts.topic_of(claim.value)
+        return facts.key_for(claim.value, self.shelf)
 
     def _add(self, memory: Memory) -> Memory:
         links.connect(self.shelf, self.shelf.put(memory), [], self.policy)
@@ -158,16 +167,16 @@ class Writer:
 
     def _repeat_of(self, observation: Observation) -> Memory | None:
         """The same words from the same speaker on the same ticket. On another ticket they are a new event."""
-        said = words(observation.text)
+        said = _spelling(observation.text)
+        event = period_in(observation.text, observation.at)
         same = [
             memory
             for memory in self.shelf.memories.values()
-            if memory.ticket_id == observation.ticket_id
-            and (memory.kind, memory.speaker, memory.source)
-            == (observation.kind, observation.speaker, observation.source)
-            and memory.status == "current"
+            if (memory.ticket_id, memory.kind) == (observation.ticket_id, observation.kind)
+            and (memory.speaker, memory.source, memory.status) == (observation.speaker, observation.source, "current")
+            and memory.event_at == (event and event.start)
             and abs(len(memory.text) - len(observation.text)) < 16
-            and words(memory.text) == said
+            and _spelling(memory.text) == said
             and not _contradicted(memory.outdated, observation.at)
         ]
         if not same:
@@ -179,6 +188,10 @@ class Writer:
     def _refuse(self, observation: Observation, text: str, reason: str) -> None:
         refusal = Refusal(text=text[:200], reason=reason, ticket_id=observation.ticket_id, at=observation.at)
         self.shelf.refusals.append(refusal)
+
+
+def _spelling(text: str) -> list[str]:
+    return re.findall(r"[\w$€£¥%]+", fold(text))
 
 
 def _contradicted(outdated: list[Outdated], at: datetime) -> bool:

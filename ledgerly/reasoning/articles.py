@@ -16,6 +16,8 @@ WORD_BONUS = 0.2
 class Passage(NamedTuple):
     title: str
     text: str
+    leads: bool
+    """It is the article's first paragraph."""
 
 
 class Articles:
@@ -26,24 +28,31 @@ class Articles:
             text = "\n".join(line.strip() for line in read_text(path).strip().splitlines())
             heading, _, body = text.partition("\n") if text.startswith("#") else (path.stem, "", text)
             paragraphs = [" ".join(paragraph.split()) for paragraph in body.split("\n\n")]
-            self._passages += [Passage(heading.lstrip("# "), p.lstrip("# ")) for p in paragraphs if p]
+            self._passages += [
+                Passage(heading.lstrip("# "), p.lstrip("# "), n == 0) for n, p in enumerate(filter(None, paragraphs))
+            ]
 
     def search(self, query: str, policy: PolicyVersion) -> Passage | None:
         """The paragraph that answers the query, with the figures of the policy in force filled in."""
         if not self._passages:
             return None
         asked = set(terms(query))
-        shared = [len(asked.intersection(terms(" ".join(p)))) / max(len(asked), 1) for p in self._passages]
-        scores = self._vectors @ self._embedder.embed(query) + [WORD_BONUS * share for share in shared]
-        title, text = self._passages[scores.argmax()]
+        scores = self._vectors @ self._embedder.embed(query) + [_bonus(asked, passage) for passage in self._passages]
+        best: Passage = self._passages[scores.argmax()]
         grounds = {
             "duplicate": "a duplicate charge",
             "annual_renewal": "an annual renewal that you did not want",
         }
-        text = text.replace("{window_days}", str(policy.window_days))
+        text = best.text.replace("{window_days}", str(policy.window_days))
         text = text.replace("{refundable}", " or ".join(grounds[g] for g in policy.refundable) or "no charge")
-        return Passage(title, text) if scores.max() >= MIN_MATCH else None
+        return best._replace(text=text) if scores.max() >= MIN_MATCH else None
 
     @cached_property
     def _vectors(self) -> Vectors:
-        return self._embedder.embed_all([f"{title}. {text}" for title, text in self._passages])
+        return self._embedder.embed_all([f"{title}. {text}" for title, text, _ in self._passages])
+
+
+def _bonus(asked: set[str], passage: Passage) -> float:
+    """For the query's words, and for the lead paragraph of an article whose title is all that is asked."""
+    held = len(asked.intersection(terms(f"{passage.title} {passage.text}"))) / max(len(asked), 1)
+    return WORD_BONUS * (held + (passage.leads and asked <= set(terms(passage.title))))

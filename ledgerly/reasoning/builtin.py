@@ -1,12 +1,13 @@
 """The reasoner that needs no key. It is a classifier, runbooks and templates, and it is not an LLM."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 
 from pydantic import BaseModel
 
 from ledgerly.memory.extraction import BuiltInExtractor
 from ledgerly.memory.knowledge import lesson_in, runbook_in
-from ledgerly.memory.model import Claim, Memory
+from ledgerly.memory.model import Claim, Memory, restyle
 from ledgerly.memory.working import Turn, gist
 from ledgerly.reasoning.assessment import propose
 from ledgerly.reasoning.findings import Finding
@@ -40,8 +41,8 @@ class BuiltInReasoner:
 
     def draft(self, briefing: Briefing, findings: Sequence[Finding], objections: Sequence[str]) -> str:
         """Templates cannot be reworded, so a revision can only say less."""
-        stated = [claim.value for claim in briefing.claims if claim.key == "reply_style" and not claim.denies]
-        style = stated[-1] if stated else briefing.profile.get("reply_style", "")
+        stated = [claim for claim in briefing.claims if claim.key == "reply_style"]
+        style = reduce(restyle, stated, briefing.profile.get("reply_style", ""))
         return self._replies.compose(findings, f"{style} short" if objections else style)
 
     def extract(self, text: str, known: Sequence[Memory]) -> list[Claim]:

@@ -45,6 +45,8 @@ class Finding(Frozen):
     escalation: str | None = None
     waiting_on: str | None = None
     """The id of a pending approval that it tells of."""
+    withdraws: list[str] = Field(default_factory=list)
+    """The ids of pending approvals that the customer no longer wants."""
     refunded: list[str] = Field(default_factory=list)
     """The charges whose refund it may report as paid."""
     quotes: list[str] = Field(default_factory=list)

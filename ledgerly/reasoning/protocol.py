@@ -50,7 +50,11 @@ class Briefing:
     """The facts that rules find in the message, so that the reply can acknowledge them."""
     pending: dict[str, Proposal] = field(default_factory=dict)
     """The customer's pending approvals, by id."""
+    waiting: list[str] = field(default_factory=list)
+    """Those of them that this ticket asked for."""
     with_a_person: bool = False
+    then: str | None = None
+    """The past time that the message asks about. The profile is as it stood then."""
     parts: list[Part] = field(default_factory=list)
     calls: list[ToolCall] = field(default_factory=list)
     evidence: Evidence = field(default_factory=Evidence)

@@ -80,7 +80,10 @@ class Replies(Frozen):
 
     def compose(self, findings: Sequence[Finding], style: str) -> str:
         short = "short" in style
-        blocks = [lines for finding in findings if (lines := self.lines(finding, short=short))]
+        blocks: list[list[str]] = []
+        for finding in findings:
+            told = {line for block in blocks for line in block}
+            blocks.append([line for line in self.lines(finding, short=short) if line not in told])
         if "bullets" in style:
             body = ["\n".join(f"- {line.removeprefix('- ')}" for lines in blocks for line in lines)]
         else:
@@ -89,7 +92,7 @@ class Replies(Frozen):
                 for lines in blocks
             ]
         greeting = "" if short else template(self.greeting).render(formal="formal" in style)
-        return "\n\n".join(filter(None, [greeting, *dict.fromkeys(body), self.sign_off]))
+        return "\n\n".join(filter(None, [greeting, *body, self.sign_off]))
 
     def _render(self, source: str, finding: Finding) -> str:
         try:

@@ -53,7 +53,7 @@ def human_approval(state: State, services: Services) -> Json:
             refused = str(error)
     status = {id: services.approvals.get(id).status for id in state["waiting"]}
     return {
-        "decided": [id for id in status if status[id] not in ("pending", "replaced")],
+        "decided": [id for id in status if status[id] in ("approved", "rejected", "escalated")],
         "waiting": [id for id in status if status[id] == "pending"],
         "refused_answer": refused,
     }

@@ -112,7 +112,7 @@ def validate(state: State, services: Services) -> Json:
     if (handed := briefing.called("escalate")) and not any(finding.escalation for finding in findings):
         findings = [finding for finding in findings if not finding.question or finding.question.optional]
         findings.append(found("handed_over").but(escalation=handed[-1].args["summary"]))
-    return update | {"findings": [finding.to_json() for finding in _with_reminders(findings, state, briefing)]}
+    return update | {"findings": [finding.to_json() for finding in _with_reminders(findings, briefing)]}
 
 
 def _required(briefing: Briefing, services: Services) -> list[str]:
@@ -142,11 +142,11 @@ def _if_proposed(finding: Finding, briefing: Briefing) -> Finding:
     )
 
 
-def _with_reminders(findings: list[Finding], state: State, briefing: Briefing) -> list[Finding]:
+def _with_reminders(findings: list[Finding], briefing: Briefing) -> list[Finding]:
     """Whatever a message is about, its sender is told that this ticket's approvals are still pending."""
-    told = {finding.waiting_on for finding in findings}
+    told = {id for finding in findings for id in (finding.waiting_on, *finding.withdraws)}
     replaced = {finding.proposal.subject for finding in findings if finding.proposal}
-    untold = [id for id in state.get("waiting", []) if id in briefing.pending and id not in told]
+    untold = [id for id in briefing.waiting if id in briefing.pending and id not in told]
     return findings + [
         waiting(id, briefing.pending[id]) for id in untold if briefing.pending[id].subject not in replaced
     ]

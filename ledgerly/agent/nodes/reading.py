@@ -10,18 +10,20 @@ from ledgerly.agent.state import State
 from ledgerly.agent.tickets import Message
 from ledgerly.errors import ModelError
 from ledgerly.language.mood import TEMPORARY, is_pleasantry, is_yes
-from ledgerly.language.sentences import clip
+from ledgerly.language.sentences import clip, pattern
 from ledgerly.memory import gate
 from ledgerly.memory.knowledge import lesson_in, runbook_in
 from ledgerly.memory.links import reach
 from ledgerly.memory.model import Claim, Memory, Recalled, node
+from ledgerly.memory.retraction import takes_back
 from ledgerly.reasoning.assessment.recollection import asks_about_then, is_overview
-from ledgerly.reasoning.findings import Question
+from ledgerly.reasoning.cues import NUDGE, REFERS_BACK
 from ledgerly.reasoning.intents import ACTIONS, CHATTER, NEEDS, Part, lane_for
-from ledgerly.reasoning.router import NUDGE, REFERS_BACK
+from ledgerly.reasoning.protocol import Briefing
 from ledgerly.values import Json, checked
 
 RECALLED = 8
+_INSISTS = pattern("still|anyway|regardless|exception|insist|it|that")
 
 NEW_REPLY: Json = {
     "drafts": 0,
@@ -60,11 +62,11 @@ def receive(state: State, services: Services) -> Json:
 
 def read_memory(state: State, services: Services) -> Json:
     message, memory = message_in(state), services.memory
-    then = asks_about_then(message.text, message.at)
-    in_view = {turn["text"] for turn in state.get("working", {}).get("turns", [])}
-    text, as_of = message.text, then and then.last
+    text = message.text
+    then = asks_about_then(text, message.at, memory.list(message.customer_id, kind="semantic"))
+    as_of = then and then.last
     found = [] if is_pleasantry(text) else memory.recall(message.customer_id, text, k=3 * RECALLED, as_of=as_of)
-    recalled = _shortlist([r for r in found if r.memory.customer_id and r.memory.text not in in_view])
+    recalled = _shortlist([entry for entry in found if entry.memory.customer_id])
     unasked = _needed_anyway(message, services, [entry.memory for entry in recalled])
     recalled += [Recalled(memory=each, score=0, signals={}) for each in unasked]
 
@@ -79,6 +81,7 @@ def read_memory(state: State, services: Services) -> Json:
         ],
         "claims": [claim.to_json() for claim in claims],
         "reading": reading,
+        "then": then and then.phrase,
     }
 
 
@@ -86,11 +89,11 @@ def route(state: State, services: Services) -> Json:
     """Decide what the message asks for, and recall the runbooks and lessons for it."""
     briefing = services.briefing(state)
     question, failure = briefing.question, ""
-    if question and question.on_yes and is_yes(briefing.message):
+    if question and question.on_yes and is_yes(briefing.message, to_an_offer=question.optional):
         parts = [Part(intent=question.on_yes, text=question.text, confirmed=True)]
     else:
         try:
-            parts = [_continued(part, question) for part in services.reasoner.route(briefing)]
+            parts = [_continued(part, briefing) for part in services.reasoner.route(briefing)]
         except ModelError as error:
             parts, failure = [Part(intent="unclear", text=briefing.message)], str(error)
     parts = [part for part in parts if part.intent not in CHATTER] or parts[:1]
@@ -133,7 +136,8 @@ def _needed_anyway(message: Message, services: Services, recalled: list[Memory])
 
 def _claims(message: Message, question: Json | None, services: Services) -> tuple[str | None, list[Claim]]:
     """The facts stated, and the fuller text that they were read from if the message was a bare answer."""
-    readings = [message.text]
+    said = taken.rest if (taken := takes_back(message.text)) else message.text
+    readings = [said]
     if question and question["intent"] == "account_update" and not question["optional"]:
         readings.append(f"{question['text']} {message.text}")
     for reading in readings:
@@ -141,15 +145,25 @@ def _claims(message: Message, question: Json | None, services: Services) -> tupl
         if claims:
             # A passing arrangement is acknowledged in the customer's words, not as a change to the profile.
             claims = [Claim(quote=c.quote, value=c.quote) if TEMPORARY.search(c.quote) else c for c in claims]
-            return None if reading == message.text else reading, claims
+            return None if reading == said else reading, claims
     return None, []
 
 
-def _continued(part: Part, question: Question | None) -> Part:
-    if not question or question.optional:
-        return part
-    lost = ("unclear", "out_of_scope")
-    if part.intent == question.intent or (part.intent in lost and question.intent in lost):
+def _continued(part: Part, briefing: Briefing) -> Part:
+    """A message is read as part of its conversation."""
+    question = briefing.question
+    if part.intent in ("unclear", "out_of_scope"):
+        # A follow-up that the agent cannot place is not met with "what do you mean?" twice: a person reads it.
+        under_way = any(turn.speaker == "customer" and not is_pleasantry(turn.text) for turn in briefing.working.turns)
+        return part.model_copy(update={"asked": under_way})
+    if (
+        question
+        and question.on_yes == "exception_request"
+        and part.intent == "refund_request"
+        and _INSISTS.search(part.text)
+    ):
+        return Part(intent="exception_request", text=question.text)
+    if question and not question.optional and part.intent == question.intent:
         return part.model_copy(update={"text": f"{question.text}\n{part.text}", "asked": True})
     return part
 

@@ -16,6 +16,8 @@ from ledgerly.reasoning.intents import CHATTER
 from ledgerly.reasoning.protocol import Briefing
 from ledgerly.values import Json
 
+_LATEST = "\nThe customer's latest message: "
+
 
 def write_memory(state: State, services: Services) -> Json:
     message, briefing, findings = message_in(state), services.briefing(state), findings_in(state)
@@ -40,7 +42,7 @@ def write_memory(state: State, services: Services) -> Json:
     _learn(state, message, briefing, findings, services)
     working = _working_memory(state, briefing, services)
     services.tickets.answer(message, outcome)
-    _update_tickets(outcome, services)
+    _update_tickets(outcome, message, services)
     return {
         "outcome": outcome.to_json(),
         "working": working.to_json(),
@@ -53,6 +55,9 @@ def _approvals(message: Message, briefing: Briefing, findings: list[Finding], se
     """Open this turn's requests, and return all that the ticket now waits on."""
     for proposal in (finding.proposal for finding in findings if finding.proposal):
         services.approvals.open(_request(proposal, message, briefing, services), services.clock())
+    for id in (id for finding in findings for id in finding.withdraws):
+        if (unwanted := services.approvals.get(id)).status == "pending":
+            services.approvals.change(unwanted, status="withdrawn", result="withdrawn by the customer")
     followed = {finding.waiting_on for finding in findings}
     waited_on = [
         a
@@ -108,7 +113,7 @@ def _open_question(briefing: Briefing, findings: list[Finding]) -> Question | No
     asked = sorted((finding.question for finding in findings if finding.question), key=lambda q: q.optional)
     if asked:
         return asked[0]
-    stalling = briefing.parts[0].intent in CHATTER and not NEGATION.search(briefing.message)
+    stalling = briefing.parts[0].intent in (*CHATTER, "faq") and not NEGATION.search(briefing.message)
     return briefing.question if stalling else None
 
 
@@ -155,7 +160,7 @@ def _working_memory(state: State, briefing: Briefing, services: Services) -> Wor
     return working
 
 
-def _update_tickets(outcome: Outcome, services: Services) -> None:
+def _update_tickets(outcome: Outcome, message: Message, services: Services) -> None:
     """A ticket that has gone to a person stays with them. Tickets that followed a decided approval are done."""
     tickets = services.tickets
     pending = {approval.id for approval in services.approvals.pending(outcome.customer_id)}
@@ -164,6 +169,8 @@ def _update_tickets(outcome: Outcome, services: Services) -> None:
             tickets.change(other.id, status="escalated" if other.escalation else "answered", waiting_on=[])
     before = tickets.get(outcome.ticket_id)
     escalation = outcome.escalation or (before and before.escalation)
+    if escalation and (said := clip(message.text, 150)) not in escalation:
+        escalation = f"{escalation.partition(_LATEST)[0]}{_LATEST}{said}"  # it may be "actually, don't cancel"
     tickets.change(
         outcome.ticket_id,
         status="escalated" if escalation else outcome.status,

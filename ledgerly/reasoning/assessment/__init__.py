@@ -14,6 +14,8 @@ _ASSESSORS: dict[Intent, Callable[[Part, Briefing], list[Finding]]] = {
     "refund_status": charges.refund_status,
     "failed_payment": account.failed_payment,
     "invoice_question": account.invoice_question,
+    "subscription_question": account.subscription_question,
+    "withdrawal": conversation.withdrawal,
     "plan_change": account.plan_change,
     "cancellation": account.cancellation,
     "account_update": account.account_update,
@@ -33,6 +35,8 @@ _ASSESSORS: dict[Intent, Callable[[Part, Briefing], list[Finding]]] = {
 def assess(briefing: Briefing) -> list[Finding]:
     findings = [finding for part in briefing.parts for finding in _ASSESSORS[part.intent](part, briefing)]
     findings = [*recollection.history(briefing), *findings, *account.noted(briefing)]
+    if not any(finding.escalation for finding in findings):
+        findings += conversation.alarm(briefing)
     # Two parts can lead to one finding, and two grounds to one charge. Each is told and proposed once.
     distinct: dict[str, Finding] = {}
     for finding in findings:

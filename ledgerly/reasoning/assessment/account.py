@@ -1,5 +1,6 @@
 """Findings about the account: its invoices, payments, plan and details."""
 
+from ledgerly.language.dates import period_in
 from ledgerly.language.sentences import pattern
 from ledgerly.memory.model import PROFILE
 from ledgerly.memory.retraction import takes_back
@@ -11,6 +12,12 @@ from ledgerly.reasoning.intents import Part
 from ledgerly.reasoning.protocol import Briefing
 
 _WANTS_CHANGE = pattern(r"chang\w+|updat\w+|correct|edit|set|add|new|wrong|fix")
+_DETAILS = pattern(r"details|info(?:rmation)?")
+_OUR = "For the record, our "
+_PRICE = pattern(r"how much|costs?|prices?|pricing")
+_LATER = pattern(
+    r"(?:from|starting|as of|effective|beginning)(?: on| in)? (?:the )?(?:\d\w*|next|\w+ \d\w*|\w+(?:ber|ary))"
+)
 _ON_INVOICES = ("billing_email", "billing_address", "tax_id")
 
 
@@ -30,15 +37,24 @@ def invoice_question(part: Part, briefing: Briefing) -> list[Finding]:
     if not evidence.invoices or (not chosen and mentions.unknown_ids(part.text, evidence)):
         finding = found("no_such_invoice", invoices=evidence.invoices[-3:])
         return [ask(finding, part, "the customer asks about an invoice that the records do not show")]
-    listed = [
-        invoice.to_json()
-        | {
-            "paid": invoice.amount
-            <= sum(c.amount for c in evidence.charges if c.invoice_id == invoice.id and c.status == "succeeded")
-        }
-        for invoice in (chosen or evidence.invoices)[-3:]
-    ]
+    listed = [invoice.to_json() | {"paid": evidence.is_paid(invoice)} for invoice in (chosen or evidence.invoices)[-3:]]
     return [offer_person(found("invoices", invoices=listed), part)]
+
+
+def subscription_question(part: Part, briefing: Briefing) -> list[Finding]:
+    evidence = briefing.evidence
+    plan = evidence.customer and evidence.customer.plan
+    if _PRICE.search(part.text):
+        no_prices = found("handed_over").but(escalation="the customer asks for prices, and billing lists no plans")
+        return [found("prices", plans=evidence.plans, current=plan) if evidence.plans else no_prices]
+    finding = found(
+        "subscription",
+        plan=plan,
+        ended=evidence.subscriptions and not any(subscription.wanted for subscription in evidence.subscriptions),
+        latest=evidence.invoices[-1] if evidence.invoices else None,
+        unpaid=[invoice for invoice in evidence.invoices if not evidence.is_paid(invoice)][-3:],
+    )
+    return [finding]
 
 
 def plan_change(part: Part, briefing: Briefing) -> list[Finding]:
@@ -49,7 +65,14 @@ def plan_change(part: Part, briefing: Briefing) -> list[Finding]:
     suggested = [call.args.get("plan") for call in briefing.called("change_plan")]
     plan = mentions.plan_named(part.text.rpartition("\n")[2], evidence) or mentions.plan_named(part.text, evidence)
     plan = plan or next((str(name) for name in reversed(suggested) if name in catalogue), None)
+    if (
+        _LATER.search(part.text)
+        and (start := period_in(part.text, briefing.at, ahead=True))
+        and start.start > briefing.at
+    ):
+        return [found("scheduled_change").but(escalation=f"the customer wants a plan change from {start.phrase}")]
     if plan is None:
+        part = part.model_copy(update={"asked": part.asked and "?" not in briefing.message})  # "what are the options?"
         return [ask(found("which_plan", current=current, plans=evidence.plans), part, "no plan could be agreed on")]
     if plan.lower() == (current or "").lower():
         return [found("same_plan", plan=current)]
@@ -75,11 +98,14 @@ def account_update(part: Part, briefing: Briefing) -> list[Finding]:
         return [found("taken_back")]
     if briefing.claims:
         return []
-    if (details := details_named(part.text)) and _WANTS_CHANGE.search(part.text):
+    if part.asked and part.text.startswith(_OUR):
+        return [found("handed_over").but(escalation="the customer's new detail could not be read")]
+    if _WANTS_CHANGE.search(part.text) and (details := details_named(part.text)):
         # The answer is often the bare value, so the question's text is the start of a sentence for it to finish.
         label = PROFILE[details[0]].lower()
-        finding = ask(found("which_value", label=label), part, f"the new {label} could not be read")
-        return [finding.but(question=finding.question and Question(intent=part.intent, text=f"Our {label} is"))]
+        return [found("which_value", label=label).but(question=Question(intent=part.intent, text=f"{_OUR}{label} is"))]
+    if _WANTS_CHANGE.search(part.text) and _DETAILS.search(part.text):
+        return [ask(found("which_detail"), part, "the detail to change is not one that the agent keeps")]
     return [offer_person(found("kept_on_file"), part)]
 
 

@@ -1,7 +1,9 @@
 """Findings about money that was charged: what is refundable, and the explanation for what is not."""
 
+from decimal import Decimal
+
 from ledgerly.billing.diagnosis import Verdict, diagnose, is_annual_renewal
-from ledgerly.billing.money import amounts_in, money
+from ledgerly.billing.money import amounts_in, major, money
 from ledgerly.billing.policy import Ground
 from ledgerly.billing.records import Charge
 from ledgerly.language.sentences import pattern
@@ -17,6 +19,7 @@ _UNWANTED = pattern(
     r"\w*renew\w*|unwanted|(?:did|do|does)(?:n'?t| not) (?:want|mean|need|intend|use|plan|ask)|no longer|any ?more",
     r"cancel\w*|forgot|mistake|accident\w*|never (?:wanted|meant|use\w*)|not using|stopped using|annual|yearly",
 )
+_NO_LONGER = pattern(r"(?:did|do)(?:n'?t| not) (?:want|need) (?:it|the|to)|no longer|unwanted|cancel\w*")
 _OTHER_REASON = pattern(
     r"outage|downtime|bugs?|broken|slow|unhappy|disappoint\w+|goodwill|compensat\w+|partial|discount|unused"
 )
@@ -33,10 +36,8 @@ def duplicate_charge(part: Part, briefing: Briefing) -> list[Finding]:
     if findings:
         return findings + [_explain(v, part, briefing) for v in look_alikes if v.charge in pointed_at]
 
-    # Nothing is owed. Explain what they are most likely looking at: a renewal only if nothing else is recent.
-    candidates = _about(verdicts, part, briefing) or [v for v in verdicts if _recent(v, briefing)] or verdicts
-    if likeliest := sorted(candidates, key=lambda verdict: verdict.kind == "renewal")[:1]:
-        return [_explain(verdict, part, briefing) for verdict in likeliest]
+    if likeliest := _likeliest(verdicts, part, briefing):
+        return [_explain(likeliest, part, briefing)]
     finding = found("no_duplicate", charges=briefing.evidence.charges[-3:])
     return [ask(finding, part, "the customer reports a duplicate that the records do not show")]
 
@@ -46,13 +47,18 @@ def refund_request(part: Part, briefing: Briefing) -> list[Finding]:
         return [stranger]
     evidence, text = briefing.evidence, part.text
     paid = [charge for charge in evidence.charges if charge.status == "succeeded"]
-    renewals = [charge for charge in paid if is_annual_renewal(charge, evidence)]
+    renewals = [c for c in evidence.charges if c.status != "failed" and is_annual_renewal(c, evidence)]
     chosen = mentions.named(evidence.charges, text, briefing.at)
     if renewals and _RENEWAL.search(text) and not mentions.by_id(paid, text):
         chosen = [charge for charge in chosen if charge in renewals] or renewals[-1:]
 
     verdicts = [v for v in diagnose(evidence) if not chosen or any(charge in chosen for charge in v.charges)]
     if findings := _actionable(verdicts, part, briefing):
+        proposal = findings[0].proposal
+        if proposal and renewals and chosen[-1:] == renewals[-1:] and _NO_LONGER.search(text):
+            # Paid twice and not wanted at all: every payment goes back, on the ground that does not net them.
+            kept = [charge for charge in renewals if charge.id in proposal.charges and evidence.kept(charge) > 0]
+            return [_eligibility(charge, part, briefing) for charge in kept]
         return findings
     if not evidence.charges:
         return [offer_exception(found("nothing_paid"), part)]
@@ -123,6 +129,12 @@ def _actionable(verdicts: list[Verdict], part: Part, briefing: Briefing) -> list
     return [_explain(verdict, part, briefing) for verdict in (*reversed(sound), *conflicts)]
 
 
+def _likeliest(verdicts: list[Verdict], part: Part, briefing: Briefing) -> Verdict | None:
+    """What the customer is most likely looking at. An ordinary renewal is the last thing to suspect."""
+    candidates = _about(verdicts, part, briefing) or [v for v in verdicts if v.owed or _recent(v, briefing)] or verdicts
+    return min(candidates, key=lambda verdict: verdict.kind == "renewal", default=None)
+
+
 def _about(verdicts: list[Verdict], part: Part, briefing: Briefing) -> list[Verdict]:
     charges = [charge for charge in briefing.evidence.charges if any(charge in v.charges for v in verdicts)]
     chosen = mentions.named(charges, part.text, briefing.at)
@@ -160,10 +172,13 @@ def _eligibility(charge: Charge, part: Part, briefing: Briefing) -> Finding:
     if evidence.refunds_of(charge) and evidence.kept(charge) <= 0:
         return _already_refunded(charge, briefing)
     if is_annual_renewal(charge, evidence) and evidence.kept(charge) > 0:
-        unwanted = _UNWANTED.search(part.text) and not _OTHER_REASON.search(part.text)
+        sums = amounts_in(part.text)
+        only_a_part = sums and max(sums) < major(evidence.kept(charge), charge.currency) * Decimal("0.9")
+        other_reason = _OTHER_REASON.search(part.text) or only_a_part
+        unwanted = _UNWANTED.search(part.text) and not other_reason
         if unwanted or part.confirmed or _refusal("annual_renewal", charge, briefing):
             return _refund("annual_renewal", charge, evidence.kept(charge), [charge], part, briefing)
-        if not _OTHER_REASON.search(part.text):
+        if not other_reason:
             return _ask_if_unwanted(charge, part)
     return offer_exception(found("not_covered", charge=charge, policy=briefing.policy), part)
 

@@ -3,6 +3,7 @@
 import json
 
 from ledgerly.billing.diagnosis import diagnose
+from ledgerly.language.sentences import pattern
 from ledgerly.reasoning.findings import Finding, Proposal, Question, found
 from ledgerly.reasoning.intents import Intent, Part
 from ledgerly.reasoning.protocol import Briefing
@@ -13,6 +14,16 @@ _REASONS: dict[Intent, str] = {
     "technical_issue": "this is not a billing matter that the agent can handle",
     "exception_request": "the customer asks for an exception to the refund policy",
 }
+
+
+_ACTION_NAMES = {
+    "issue_refund": pattern(r"refund\w*"),
+    "change_plan": pattern(r"plan|(?:up|down)grade|switch"),
+    "something else": pattern(r"cancel(?! (?:that|the|my) request| that)|delete|erase"),
+}
+_ALARM = pattern(
+    r"stolen|hacked|identity theft|lawyers?|solicitor|attorney|legal action|sue you|(?:file|start|raise) a chargeback"
+)
 
 
 def ask(finding: Finding, part: Part, giving_up: str = "the request is still unclear") -> Finding:
@@ -57,6 +68,20 @@ def ticket_status(part: Part, briefing: Briefing) -> list[Finding]:
             offer_person(found("last_outcome", memory=latest).but(quotes=[latest.text], memories=[latest.id]), part)
         ]
     return [found("nothing_open").but(question=Question(intent="unclear", text=part.text))]
+
+
+def withdrawal(part: Part, briefing: Briefing) -> list[Finding]:
+    """Only this ticket's requests, and only of the kind that the customer names, if they name one."""
+    named = [action for action, cue in _ACTION_NAMES.items() if cue.search(part.text)]
+    pending = {id: briefing.pending[id] for id in briefing.waiting if id in briefing.pending}
+    ids = [id for id, proposal in pending.items() if proposal.action in named or not named]
+    return [found("withdrawn", withdrew=bool(ids)).but(withdraws=ids)]
+
+
+def alarm(briefing: Briefing) -> list[Finding]:
+    """Whatever else a message is about, a person must hear of fraud or a legal threat."""
+    match = _ALARM.search(briefing.message)
+    return [found("alarm").but(escalation=f'the customer writes of "{match[0]}"')] if match else []
 
 
 def unclear(part: Part, briefing: Briefing) -> list[Finding]:

@@ -37,6 +37,7 @@ def named(records: Sequence[Billed], text: str, at: datetime) -> list[Billed]:
             dated = [r for r in matching or records if period.start - slack <= r.created_at < period.end + slack]
             if dated:
                 return dated
+        return matching
     return list(matching or records)[-1:] if _LATEST.search(text) else matching
 
 
@@ -50,6 +51,9 @@ def plan_named(text: str, evidence: Evidence) -> str | None:
     """The plan to move to. Without a catalogue, the customer's word for it goes to the reviewer as it is."""
     current = evidence.customer and evidence.customer.plan
     text = re.sub(r"(?i)\bfrom (?:the |our )?[\w-]+(?: [\w-]+)?(?= to\b)", "", text).lower().replace("yearly", "annual")
+    text = re.sub(
+        r"\b(?:our|my|small|family|a|this) (?:\w+ )??(?:business|enterprise|team)\b(?! (?:plan|tier))", "", text
+    )
     if not evidence.plans:
         wanted = re.findall(
             r"\b(?:to|onto|on|want|like) (?:the |an? |your )?([a-z][\w-]*)(?= (?:plan|tier|billing)\b)", text

@@ -1,5 +1,6 @@
 """Findings that come from memory. They quote it, and where it holds nothing they say so."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from ledgerly.language.dates import Period, period_in
@@ -20,7 +21,6 @@ _DETAILS = {
     "language": pattern("language"),
     "time_zone": pattern("time ?zone"),
     "reply_style": pattern("(?:reply|answer|writing) style"),
-    "plan": pattern("(?:which|what) plan"),
 }
 _ABOUT_NOTHING_SPECIAL = set(
     terms(
@@ -30,6 +30,7 @@ _ABOUT_NOTHING_SPECIAL = set(
     )
 )
 _WHY_AGAIN = pattern(r"why|keeps?|again|every time|always")
+_EARLIER = pattern(r"before|previous(?:ly)?|former|old")
 _PAST = pattern(r"was|were|had|did|used to")
 
 
@@ -42,10 +43,14 @@ def details_named(text: str) -> list[str]:
     return [key for key, cue in _DETAILS.items() if cue.search(text)]
 
 
-def asks_about_then(text: str, at: datetime) -> Period | None:
-    """The past period of a question such as "who was the owner in March?"."""
-    period = period_in(text, at)
-    return period if period and period.end <= at and _PAST.search(text) and details_named(text) else None
+def asks_about_then(text: str, at: datetime, facts: Sequence[Memory]) -> Period | None:
+    """The past period of a question such as "who was the owner in March?" or "…before?"."""
+    if not (_PAST.search(text) and (keys := details_named(text))):
+        return None
+    if period := period_in(text, at):
+        return period if period.end <= at else None
+    changed = next((fact.valid_from for fact in facts if fact.key in keys and _EARLIER.search(text)), None)
+    return Period(changed, changed, "before the last change") if changed else None
 
 
 def memory_question(part: Part, briefing: Briefing) -> list[Finding]:
@@ -65,8 +70,7 @@ def memory_question(part: Part, briefing: Briefing) -> list[Finding]:
         {"text": f"{_LABELS.get(key, key)}: {briefing.profile[key]}", "contested": key in contested} for key in keys
     ]
     quoted = [memory.but(text=clip(" ".join(memory.text.split()), 70)) for memory in memories]
-    then = asks_about_then(briefing.message, briefing.at)
-    finding = found("on_record", details=details, memories=quoted, then=then and then.phrase)
+    finding = found("on_record", details=details, memories=quoted, then=briefing.then)
     helped = [] if is_overview(part.text) else [m.id for m in briefing.memories if m in memories or m.key in keys]
     return [finding.but(quotes=[*(m.text for m in quoted), *(str(d["text"]) for d in details)], memories=helped)]
 

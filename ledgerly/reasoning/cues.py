@@ -1,0 +1,43 @@
+"""The English that the built-in router listens for, beside what its classifier has learned."""
+
+import re
+
+from ledgerly.language.sentences import pattern
+
+MONEY = pattern(
+    r"\w*charg\w+|\w*bill\w*|pa(?:y\w*|id)|refund\w*|reimburs\w+|money|invoic\w+|debit\w*|deduct\w+|fees?|amounts?",
+    r"transactions?|purchase\w*|renew\w*|subscription|statement|receipts?|ch_\w+|[$€£]\d\S*",
+)
+NOT_MONEY = pattern(r"e-?mails?|newsletters?|notifications?|messages?|contacts?|records?|tickets?|rows?|users?")
+
+ASKS = pattern(
+    r"please|pls|kindly|(?:can|could|would|will) (?:you|u|i|we)|want|need|like to|let me|how|where|why|what|when",
+    r"^(?:also,? |and |then |just )?(?:switch|move|(?:up|down)grade|change|cancel|close|send|refund|delete|erase)",
+    r"^(?:just )?(?:forget|get|put|give|tell)",
+)
+JOINT = re.compile(
+    r"(?i);\s|,? (?:and|plus|also|but),? (?=also|please|can|could|how|i |we |our |my |send|switch|move|cancel|refund"
+    r"|give|delete|erase|upgrade|downgrade)|, (?=let me|i (?:just )?(?:need|want)|just |please|can (?:you|i)|how do)"
+)
+"""Where one request can end and another begin within a sentence."""
+
+DECLINES = pattern(
+    r"(?:(?:do not|don'?t) (?:want|need|wish)(?: to| an?| you to)?|(?:^|please |actually,? |but )(?:do not|don'?t)"
+    r"|no need (?:to|for an?)|not asking (?:to|for an?)) (?:refund|cancel|(?:up|down)grade|switch|delete|erase|close)",
+    r"(?:wasn'?t|weren'?t|was not|were not) (?:double )?(?:charged|billed)(?: twice)?",
+)
+WITHDRAWS = pattern(
+    r"never ?mind|changed (?:my|our) minds?|(?:cancel|withdraw|forget|drop) (?:that|the|my|our) request",
+    r"(?:we|i)(?:'ll| will) keep it|^(?:please )?cancel that\W*$",
+)
+IN_GENERAL = pattern(r"how (?:do|can|would) (?:i|we)|at any ?time|what happens|is there an?|is it possible")
+ABOUT_US = pattern(r"(?:are|do|did|have) we|am i|(?:what|who|which|where)(?:'s| is| are| was) (?:our|my)")
+
+NUDGE = pattern(r"updates?|news|waiting|bump|ping|anyone|yet")
+WH_WORD = pattern(r"why|what|where|when|how(?! are)|who|not sure")
+REFERS_BACK = pattern(
+    r"(?<!thanks )(?<!you )(?<!hello )(?<!hi )again|same (?:thing|problem|issue|story|as)|last time",
+    r"(?:as|like) before|(?:it's|is) back|keeps? happening",
+)
+VAGUE = pattern(r"happen\w*|afraid|unfortunately|exact\w*|looks?|like|seems?|issue|thing|done|month")
+"""With these and a reference back, a message has still not said what it is about."""
