@@ -37,7 +37,7 @@ findings:
       I have asked for approval to refund {{ owed | money }} on {{ charge.id }}. Nothing has been paid back yet.
       ~ We will write again once a colleague has decided.
     note: >
-      Charged twice: {{ charge | charge }} was a duplicate charge. A refund of {{ owed | money }} went for approval.
+      Charged twice: {{ charge | charge }} was diagnosed as a duplicate charge. A refund of {{ owed | money }} went for approval.
   annual_renewal:
     say: |
       Your annual renewal {{ charge | charge }} is within our {{ policy.window_days }}-day refund window.

@@ -61,7 +61,8 @@ def _a_novices_lesson(stage: Stage, calendar: Calendar) -> None:
         stage.output.say('\nfinance rejects it: "That one is not owed." The agent replays the ticket.', "bold")
         stage.app.reject(approval.id, by="finance", reason="That one is not owed.")
         stage.output.console.print(views.fields(learned=map(views.memory_line, stage.app.lessons.list())))
-        stage.customer("cus_okapi", "We were billed twice this month.")
+        stage.scene("7. The lesson holds for the next customer")
+        stage.customer("cus_moss", "We were billed twice this month.")
 
 
 @dataclass

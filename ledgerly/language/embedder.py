@@ -16,6 +16,8 @@ Vectors = NDArray[np.float32]
 
 WINDOW = 254
 """The model reads 256 tokens, two of which mark the start and the end."""
+MOST_WINDOWS = 8
+"""Of a longer text, this many evenly spaced windows are read. Keyword search still sees all of it."""
 
 
 class Embedder:
@@ -33,6 +35,7 @@ class Embedder:
         """The mean over all tokens. Longer text is read window by window, so its end counts too."""
         first, *tokens, last = self._tokenizer.encode(text).ids
         windows = [tokens[start : start + WINDOW] for start in range(0, max(len(tokens), 1), WINDOW)]
+        windows = windows[:: -(-len(windows) // MOST_WINDOWS)]
         total: Vectors = np.sum([self._read([first, *window, last]) for window in windows], axis=0)
         return total / np.float32(np.linalg.norm(total))
 

@@ -115,10 +115,6 @@ def _is_summary(memory: Memory) -> bool:
 
 
 def _mergeable(one: Memory, other: Memory) -> bool:
-    """Like episodes on different tickets are separate events, and are counted instead of merged."""
-    same_event = one.kind != "episodic" or (one.ticket_id, one.speaker) == (other.ticket_id, other.speaker)
-    return same_event and (one.kind, one.source, one.expires_at) == (
-        other.kind,
-        other.source,
-        other.expires_at,
-    )
+    """Like episodes on different tickets or of different days are separate events, to be counted and not merged."""
+    fields = ["kind", "source", "event_at", "expires_at", *(["ticket_id", "speaker"] if one.kind == "episodic" else [])]
+    return all(getattr(one, field) == getattr(other, field) for field in fields)

@@ -23,7 +23,8 @@ Extractor = Callable[[str, Sequence[Memory]], list[Claim]]
 """From a text and the customer's current facts, to the claims that the text makes."""
 
 LONGEST_SENTENCE = 600
-"""Anything longer is pasted data, not prose. The limit also bounds what the patterns can cost."""
+MOST_SENTENCES = 100
+"""Beyond these, text is pasted data and not prose. The limits also bound what a message can cost."""
 
 _FRESH_START = regex.compile(r"(?i)\b(?:and|(?<!(?:n['’]?t|not|never) )(?:use|prefer|just))\b")
 """A negation does not reach past these words: "no emails and just call"."""
@@ -79,7 +80,7 @@ class BuiltInExtractor:
 
     def __call__(self, text: str, known: Sequence[Memory] = ()) -> list[Claim]:
         claims: list[Claim] = []
-        for sentence in assertions(without_signature(text)):
+        for sentence in list(dict.fromkeys(assertions(without_signature(text))))[:MOST_SENTENCES]:
             readable = len(sentence) <= LONGEST_SENTENCE and is_latin(sentence) and not is_pleasantry(sentence)
             if not readable or self._holds(self._rules.third_party, sentence):
                 continue

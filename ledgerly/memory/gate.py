@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from ledgerly.language.dates import period_in
 from ledgerly.language.mood import HEDGE, TEMPORARY, assertions, is_pleasantry, mood
-from ledgerly.language.sentences import pattern, sentences
+from ledgerly.language.sentences import pattern
 from ledgerly.memory.model import Claim, Observation
 from ledgerly.memory.policy import Writing
 
@@ -13,6 +13,12 @@ _DECIDED = pattern(
     r"(?:approved|rejected|denied|granted|decided)\b.{0,40}\b(?:refund|exception|credit|request)",
 )
 _AFTERTHOUGHT = pattern(r"(?<=, )(?:so|which|and|but)")
+_STANDING = pattern(
+    r"from now on|going forward|permanently|for good|in future|always",
+    r"(?:as of|from|since|starting|effective|beginning) (?:this|next|today|tomorrow)",
+    r"took over|taken over|moved|changed|joined|hired|left|new|(?:charged|billed|paid)",
+)
+_REACH = 600
 _REASON = pattern(r"because|since|reason|due to|as it")
 _POLICY = pattern(r"policy(?: version)?:? \S*\d\S*")
 
@@ -44,7 +50,7 @@ def refuse_claim(claim: Claim, text: str) -> str | None:
     """An extractor is not taken at its word: the text must say this, and must mean it."""
     if not claim.quote.strip() or claim.quote not in text:
         return "not in the message"
-    sentence = _around(claim, assertions(text))
+    sentence = _around(claim, text)
     # An afterthought does not unsay it: "we are on CET, so replies may be slow".
     afterthought = _AFTERTHOUGHT.search(sentence, sentence.find(claim.quote) + len(claim.quote))
     how = mood(sentence[: afterthought.start()] if afterthought else sentence)
@@ -52,13 +58,13 @@ def refuse_claim(claim: Claim, text: str) -> str | None:
 
 
 def confidence(claim: Claim, observation: Observation, policy: Writing) -> float:
-    hedged = HEDGE.search(_around(claim, assertions(observation.text)))
+    hedged = HEDGE.search(_around(claim, observation.text))
     return policy.guess_confidence if hedged or claim.guess or observation.source == "inferred" else 1
 
 
 def expiry(claim: Claim, observation: Observation, policy: Writing) -> datetime | None:
     """When a temporary fact stops being true: at the end of the period it names, or after a default."""
-    sentence = _around(claim, sentences(observation.text))
+    sentence = _around(claim, observation.text)
     if not (marker := TEMPORARY.search(sentence)) or _STANDING.search(sentence):
         return None
     period = period_in(sentence[marker.start() :], observation.at, ahead=True)
@@ -67,16 +73,12 @@ def expiry(claim: Claim, observation: Observation, policy: Writing) -> datetime 
     return observation.at + timedelta(days=policy.temporary_days)
 
 
-_STANDING = pattern(
-    r"from now on|going forward|permanently|for good|in future|always",
-    r"(?:as of|from|since|starting|effective|beginning) (?:this|next|today|tomorrow)",
-    r"took over|taken over|moved|changed|joined|hired|left|new|(?:charged|billed|paid)",
-)
-
-
 def topics(text: str, policy: Writing) -> list[str]:
     return [name for name, topic in policy.topics.items() if topic.pattern.search(text)]
 
 
-def _around(claim: Claim, parts: list[str]) -> str:
-    return next((part for part in parts if claim.quote in part), claim.quote)
+def _around(claim: Claim, text: str) -> str:
+    """The sentence that holds the claim."""
+    start = max(text.find(claim.quote), 0)
+    nearby = text[max(start - _REACH, 0) : start + len(claim.quote) + _REACH]
+    return next((part for part in assertions(nearby) if claim.quote in part), claim.quote)

@@ -6,6 +6,7 @@ a summary, and code keeps their amounts and ids beside it, because a summariser 
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 from typing import Literal, Self
 
 from pydantic import Field
@@ -23,7 +24,7 @@ _RULE = pattern(
     r"(?:rule|important|remember|requirement|constraint|condition|note)s?(?=:)|remember (?:to|that)|keep in mind",
     r"(?:before|without) (?:you )?(?:chang|ask|check|confirm)\w*",
 )
-_FIGURE = re.compile(r"[$€£¥]\s?\d(?:[\d,.]*\d)?|\b\d[\d,.]* ?[A-Z]{3}\b|\b[a-z]{2,3}_\w+|\b[A-Z]{2,}-?\d[\w-]*")
+_FIGURE = re.compile(r"[$€£¥]\s?\d(?:[\d,.]*\d)?|\b\d[\d,.]{0,20} ?[A-Z]{3}\b|\b[a-z]{2,3}_\w+|\b[A-Z]{2,}-?\d[\w-]*")
 
 
 class Turn(Frozen):
@@ -90,6 +91,5 @@ def _size(texts: Iterable[str]) -> int:
 
 
 def _newest(texts: list[str], budget: int) -> list[str]:
-    while _size(texts) > budget:
-        texts = texts[1:]
-    return texts
+    fitting = sum(total <= budget for total in accumulate(tokens(text) + 1 for text in reversed(texts)))
+    return texts[len(texts) - fitting :]

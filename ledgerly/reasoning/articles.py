@@ -1,11 +1,10 @@
 """The help articles in `policies/articles`: Markdown, with a title line and paragraphs that stand alone."""
 
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from ledgerly.billing.policy import PolicyVersion
-from ledgerly.language.embedder import Embedder, Vectors
+from ledgerly.language.embedder import Embedder
 from ledgerly.language.terms import terms
 from ledgerly.policy_files import read_text
 
@@ -37,19 +36,16 @@ class Articles:
         if not self._passages:
             return None
         asked = set(terms(query))
-        scores = self._vectors @ self._embedder.embed(query) + [_bonus(asked, passage) for passage in self._passages]
-        best: Passage = self._passages[scores.argmax()]
-        grounds = {
-            "duplicate": "a duplicate charge",
-            "annual_renewal": "an annual renewal that you did not want",
-        }
-        text = best.text.replace("{window_days}", str(policy.window_days))
-        text = text.replace("{refundable}", " or ".join(grounds[g] for g in policy.refundable) or "no charge")
-        return best._replace(text=text) if scores.max() >= MIN_MATCH else None
+        passages = [passage._replace(text=_filled(passage.text, policy)) for passage in self._passages]
+        vectors = self._embedder.embed_all([f"{title}. {text}" for title, text, _ in passages])
+        scores = vectors @ self._embedder.embed(query) + [_bonus(asked, passage) for passage in passages]
+        return passages[int(scores.argmax())] if scores.max() >= MIN_MATCH else None
 
-    @cached_property
-    def _vectors(self) -> Vectors:
-        return self._embedder.embed_all([f"{title}. {text}" for title, text, _ in self._passages])
+
+def _filled(text: str, policy: PolicyVersion) -> str:
+    grounds = {"duplicate": "a duplicate charge", "annual_renewal": "an annual renewal that you did not want"}
+    refundable = " or ".join(grounds[ground] for ground in policy.refundable) or "no charge"
+    return text.replace("{window_days}", str(policy.window_days)).replace("{refundable}", refundable)
 
 
 def _bonus(asked: set[str], passage: Passage) -> float:

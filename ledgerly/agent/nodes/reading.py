@@ -12,6 +12,7 @@ from ledgerly.errors import ModelError
 from ledgerly.language.mood import TEMPORARY, is_pleasantry, is_yes
 from ledgerly.language.sentences import clip, pattern
 from ledgerly.memory import gate
+from ledgerly.memory.insights import is_insight
 from ledgerly.memory.knowledge import lesson_in, runbook_in
 from ledgerly.memory.links import reach
 from ledgerly.memory.model import Claim, Memory, Recalled, node
@@ -176,14 +177,16 @@ def _knowledge(part: Part, services: Services) -> list[Recalled]:
     situation = known.description if known else f"The customer's message: {part.intent.replace('_', ' ')}."
     recalled = services.memory.recall(None, f"{situation} {clip(part.text, 40)}", k=50)
     runbooks = [r for r in recalled if _fits(r.memory, part)]
-    # A house rule is left out: code enforces it, and a model that read it might tell the customer.
-    lessons = [
-        entry
-        for entry in recalled
-        if entry.memory.kind == "reflective"
-        and (not (lesson := lesson_in(entry.memory)) or (lesson.read and lesson.before == ACTIONS.get(part.intent)))
+    insights = [entry for entry in recalled if is_insight(entry.memory)]
+    # A check applies whether or not it resembles the ticket. A house rule is left out: code enforces it,
+    # and a model that read it might tell the customer.
+    scored = {entry.memory.id: entry for entry in recalled}
+    checks = [
+        scored.get(memory.id) or Recalled(memory=memory, score=0, signals={})
+        for memory in services.memory.list(None, kind="reflective")
+        if (lesson := lesson_in(memory)) and lesson.read and lesson.before == ACTIONS.get(part.intent)
     ]
-    return runbooks[:1] + lessons[:3]
+    return [*runbooks[:1], *checks, *insights[:2]]
 
 
 def _fits(memory: Memory, part: Part) -> bool:
