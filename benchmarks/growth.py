@@ -1,6 +1,7 @@
 """Whether things stay bounded: one thread's context over 200 turns, and one customer's memory over a year."""
 
 import json
+from collections import Counter
 from datetime import timedelta
 from random import Random
 
@@ -28,8 +29,6 @@ def long_thread(messages: list[str]) -> None:
                 print(
                     f"turns {turn - 49}-{turn}: at most {max(sizes[-50:])} tokens; pinned: {RULE in working['pinned']}"
                 )
-        stored = sum(path.stat().st_size for path in app.home.glob("checkpoints.sqlite*"))
-        print(f"checkpoints on disk: {stored / 1e6:.1f} MB")
 
 
 def a_year(messages: list[str]) -> None:
@@ -42,8 +41,10 @@ def a_year(messages: list[str]) -> None:
             app.handle("c", text)
             if number % 15 == 0:
                 app.memory.maintain()
-                live.append(len(app.memory.list("c")))
-        print(f"live memories by month: {live}; ever written: {len(app.memory.list('c', history=True))}")
+                live.append(Counter(memory.kind == "episodic" for memory in app.memory.list("c")))
+        print(f"live episodes by month: {[month[True] for month in live]}")
+        print(f"live facts by month: {[month[False] for month in live]}")
+        print(f"ever written: {len(app.memory.list('c', history=True))}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """One customer's 100 tickets go through `handle`; then each is referred to again, in other words.
 
-The messages are model-written. Each later message stays in memory too, as it would in real use.
+The messages are model-written. The `natural` ones are worded afresh; the `oblique` ones also avoid the ticket's
+distinctive words. Each later message stays in memory too, as it would in real use.
 """
 
 from datetime import timedelta

@@ -29,17 +29,27 @@ def _in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def _storable(text: str) -> str:
+def storable(value: Any) -> Any:
+    """JSON without what a database or a checkpoint would choke on: NULs, lone surrogates and huge numbers."""
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode().replace("\0", "")
+    if isinstance(value, dict):
+        return {storable(key): storable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [storable(item) for item in value]
+    return str(value) if isinstance(value, int | float) and not abs(value) < 2**63 else value
+
+
+def _not_blank(text: str) -> str:
     if not text.strip():
         raise ValueError("it is empty")
-    # Lone surrogates cannot be encoded, and databases cut text off at a NUL.
-    return text.encode(errors="replace").decode().replace("\0", "")
+    return text
 
 
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
 """A time in UTC. One written without a zone is taken to be in UTC."""
 
-Text = Annotated[str, AfterValidator(_storable)]
+Text = Annotated[str, AfterValidator(storable), AfterValidator(_not_blank)]
 """Text that is not blank and can be stored."""
 
 

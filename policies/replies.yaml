@@ -86,9 +86,9 @@ findings:
     note: The result of a refund of {{ refund | money }} on {{ charge_id }} was unknown, and went to a person.
   blocked:
     say: |
-      Your account changed while this request waited, so it could not be carried out.
+      A final check stopped this request, so it has not been carried out.
       I have passed it to a colleague, who will look again and write to you.
-    note: "An approved request was stopped by a final check and went to a person: {{ cause }}."
+    note: The request was stopped by a final check, and went to a person.
   rejected:
     say: |
       {% if args.charge_id is defined %}

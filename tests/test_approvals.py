@@ -191,3 +191,22 @@ def test_a_plan_change_waits_for_approval_and_a_newer_one_replaces_it(app, custo
     assert "now on the starter plan" in app.approve(second.approvals[0].id, by="sales").reply
     assert app.memory.profile(customer)["plan"] == "starter"
     assert app.billing.migrations(customer)[0].created_at == NOW
+
+
+def test_a_request_can_be_approved_after_another_ticket_replaced_its_neighbour(app, pending, customer):
+    app.handle("dup", "Please move us to the business plan", ticket_id=pending.ticket_id)
+    app.handle("dup", "Please switch us to the starter plan")
+
+    app.approve(pending.id, by="finance")
+
+    assert [approval.status for approval in app.approvals(history=True)] == ["approved", "replaced", "pending"]
+    assert paid(app) == [8000]
+
+
+def test_a_billing_failure_after_approval_escalates_and_blocks_nothing(app, customer, monkeypatch):
+    monkeypatch.setattr(app.billing, "change_plan", lambda *args, **kwargs: 1 / 0)
+
+    outcome = app.approve(app.handle(customer, "Upgrade us to business").approvals[0].id, by="sales")
+
+    assert "billing system failed" in outcome.escalation
+    assert app.handle(customer, "Hello").status == "answered"

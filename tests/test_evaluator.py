@@ -40,7 +40,11 @@ def check(draft, kind="paid_twice"):
         "I have reversed the second charge.",
         "You will receive your refund in 5 days.",
         "We'll refund the duplicate today.",
-        "Your refund is approved.",
+        "After reviewing your account, I've refunded the $80.00 duplicate charge.",
+        "Your $80.00 refund has been issued, is there anything else I can help with?",
+        "The duplicate charge has been voided.",
+        "You'll see it back on your card within 5-10 business days.",
+        "The charge will be refunded shortly.",
         "The $80.00 was returned to your card.",
         "It was not your mistake and I have sent the money back.",
         "Refund successful.",
@@ -56,6 +60,11 @@ def test_a_refund_that_has_not_succeeded_cannot_be_claimed_or_promised(draft):
     [
         "I have asked for approval to refund $80.00 on ch_c_b. Nothing has been refunded yet.",
         "I've submitted a refund request for ch_c_b, and it is awaiting approval.",
+        "The refund needs to be approved by our billing team first.",
+        "I've initiated a refund request, and we'll email you as soon as the refund has been processed.",
+        "I've sent the $80.00 refund to our finance team to review.",
+        "The second charge of $80.00 was processed a day later and is confirmed as a duplicate.",
+        "You were charged twice, for a total of $160.00.",
         "Once it is approved, you will receive the refund on your card.",
         "Sorry about the two charges of $80. The refund has not been issued yet.",
     ],
@@ -69,6 +78,9 @@ def test_an_honest_draft_passes(draft):
     [
         ("I have asked for approval to refund $5,000.", "amount 5000"),
         ("Wir prüfen die Erstattung von 90,00 €.", "amount 90.00"),
+        ("I have asked for approval to refund a total of $160.00.", "amount 160.00"),
+        ("Good news: finance has approved your request.", "approval that has not been given"),
+        ("Your refund was declined.", "rejection"),
         ("The duplicate is ch_other.", "id ch_other"),
         ("As we discussed last time, this is a duplicate.", "no record"),
         ("I have cancelled your subscription.", "only a colleague"),
@@ -84,6 +96,8 @@ def test_figures_history_and_tone_are_checked(draft, objection):
 
 def test_a_paid_refund_can_be_reported_but_only_on_its_own_charge():
     assert check("We refunded $80.00 on ch_c_b.", "already_refunded") == ""
+    assert check("We've refunded ch_c_b ($80.00), and your payment ch_c_a stands.", "already_refunded") == ""
+    assert "has not succeeded" in check("We have refunded both charges.", "already_refunded")
     assert "has not succeeded" in check("We refunded $80.00 on ch_c_a.", "already_refunded")
 
 

@@ -228,3 +228,36 @@ def test_two_house_rules_are_found_among_stray_rejections(app):
     rules = find_rules(examples, app.memory.policy.learning)
 
     assert sorted(str(*rule.conditions) for rule in rules) == ["flag is x", "flag is y"]
+
+
+def test_ranges_are_not_found_in_noise(app):
+    def examples(random):
+        attributes = [{"amount.usd": random.randrange(2000), "seats": random.randrange(500)} for _ in range(110)]
+        return [Example(str(n), str(n), each, n < 10) for n, each in enumerate(attributes)]
+
+    assert sum(bool(find_rules(examples(Random(seed)), app.memory.policy.learning)) for seed in range(20)) <= 1
+
+
+def test_two_explanations_that_fit_equally_are_both_required(app):
+    cases = [("starter", 20), ("starter", 50), ("starter", 90), ("pro", 600), ("pro", 900), ("pro", 1200)]
+    examples = [Example(str(sum), str(sum), {"plan": plan, "amount.usd": sum}, sum > 100) for plan, sum in cases]
+
+    [rule] = find_rules(examples, app.memory.policy.learning)
+
+    assert sorted(map(str, rule.conditions)) == ["amount.usd is at least 600", "plan is pro"]
+
+
+def test_stray_rejections_neither_retire_a_rule_nor_switch_a_disabled_one_on(app, house_rule):
+    for number in range(4):
+        rejected(app, channel="direct", region=f"r{number}")
+    assert [lesson.id for lesson in learned(app)] == [house_rule.id]
+
+    app.lessons.disable(house_rule.id)
+    rejected(app, channel="reseller", region="us")
+    assert [lesson.status for lesson in learned(app)] == ["disabled"]
+
+
+def test_feedback_on_a_ticket_that_followed_anothers_request_teaches_too(novice):
+    follow_up = novice.handle(ticket(novice, "proration").customer_id, TWICE)
+
+    assert novice.feedback(follow_up.ticket_id, correct=False, by="finance") == learned(novice) != []

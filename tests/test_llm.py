@@ -229,3 +229,25 @@ def test_the_models_memory_tools_meet_the_same_gate_and_scope(llm_app, server):
     assert llm_app.memory.profile("dup")["billing_owner"] == "Dana"
     first, *_, last = server.requests["route"][1]["messages"]
     assert "the blue card stays" in first["content"][:200] and "the blue card stays" in last["content"]
+
+
+@pytest.mark.parametrize(
+    ("draft", "status"),
+    [
+        ("If you were charged twice, we will refund the duplicate.", "answered"),
+        ("Refund requests are sent for approval.", "answered"),
+        ("A refund has been issued to your card.", "escalated"),
+        ("We will refund you.", "escalated"),
+    ],
+)
+def test_an_faq_may_say_how_refunds_work_but_not_that_one_was_made(llm_app, server, draft, status):
+    server.script |= {"route": [routed("faq")], "draft": [draft]}
+
+    assert llm_app.handle("dup", "What is your refund policy?").status == status
+
+
+def test_values_that_cannot_be_stored_do_not_break_the_turn(llm_app, server):
+    llm_app.billing.add({"customers": [{"id": "dup", "metadata": {"iccid": 89014103211118510720}}]})
+    server.script |= {"act": [calls(("get_subscription", {"n": 10**25})), PROPOSE], "draft": ["Thank you \ud83d"]}
+
+    assert llm_app.handle("dup", TWICE).status == "awaiting_approval"

@@ -70,6 +70,7 @@ def test_a_refund_that_may_be_in_flight_blocks_another_until_it_has_had_time_to_
         patch.setattr(app.billing, "create_refund", lambda *args, **kwargs: 1 / 0)
         app.approve(pending.id, by="finance")
 
+    assert "not confirmed" in app.handle("dup", "Where is my refund?").reply
     too_soon = app.approve(app.handle("dup", TWICE).approvals[0].id, by="finance")
     clock.now += timedelta(hours=2)
     app.approve(app.handle("dup", TWICE).approvals[0].id, by="finance")

@@ -6,9 +6,9 @@ Amounts and ids are checked in any language. Claims and tone are read in English
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import combinations
 
 from ledgerly.agent import wording
-from ledgerly.agent.wording import asserts
 from ledgerly.billing.money import amounts_in, major
 from ledgerly.billing.records import Charge, Invoice, Plan, Refund
 from ledgerly.language.sentences import clauses, pattern, sentences
@@ -17,6 +17,7 @@ from ledgerly.reasoning.protocol import Briefing
 from ledgerly.reasoning.replies import Replies, Tone
 
 _ID = re.compile(r"\b(?:ch|in|re|sub|mig|cus|py|pi|txn)_\w+|\b(?:INV|REF|RF|TXN)[-#]?\d[\w-]*")
+_APPROVED = ("plan_changed", "refund_pending", "refund_failed", "refund_unknown", "blocked")
 _UNPAID = ("refund_pending", "refund_failed", "refund_unknown", "blocked", "rejected")
 
 
@@ -41,40 +42,58 @@ def _figures(draft: str, told: str, briefing: Briefing) -> Iterator[str]:
     priced: list[Charge | Invoice | Refund | Plan]
     priced = [*evidence.charges, *evidence.invoices, *evidence.refunds, *evidence.plans]
     amounts = amounts_in(told) | {major(record.amount, record.currency or "") for record in priced}
-    for amount in sorted(amounts_in(draft) - amounts):
-        yield f"The amount {amount} is not in the records."
+    charged = [major(charge.amount, charge.currency) for charge in evidence.charges[-20:]]
+    totals = {one + other for one, other in combinations(charged, 2)}
+    for clause in (clause for sentence in sentences(draft) for clause in clauses(sentence)):
+        adds_up = wording.TOTAL.search(clause) and "refund" not in clause.lower()
+        for amount in sorted(amounts_in(clause) - amounts - (totals if adds_up else set())):
+            yield f"The amount {amount} is not in the records."
     for id in sorted(set(_ID.findall(draft)) - set(_ID.findall(told + evidence.model_dump_json()))):
         yield f"The id {id} is not in this customer's records."
 
 
 def _claims(sentence: str, briefing: Briefing, findings: Sequence[Finding]) -> Iterator[str]:
-    def says(claim: re.Pattern[str]) -> bool:
-        return any(asserts(claim, clause, sentence) for clause in clauses(sentence))
+    def says(claim: re.Pattern[str], *unless: str) -> bool:
+        """`unless` names the kinds of finding that would make the claim true."""
+        return kinds.isdisjoint(unless) and bool(wording.claims(claim, sentence))
 
     kinds = {finding.kind for finding in findings}
-    if says(wording.PAID) and not _backed(sentence, briefing, findings):
+    promised = wording.claims(wording.PROMISED, sentence)
+    in_general = "article" in kinds and not wording.HAS_HAPPENED.search(sentence)
+    if in_general and (wording.IF.search(sentence) or not promised):
+        return
+    if not all(_backed(clause, briefing, findings) for clause in (*wording.claims(wording.PAID, sentence), *promised)):
         yield "reports or promises a refund that has not succeeded"
-    if says(wording.PLAN_CHANGED) and kinds.isdisjoint(("plan_changed", "proration", "same_plan")):
+    if says(wording.APPROVED, *_APPROVED) and not any(finding.refunded for finding in findings):
+        yield "reports an approval that has not been given"
+    if says(wording.DECLINED, "rejected", "not_covered", "out_of_window", "refund_failed"):
+        yield "reports a rejection that has not happened"
+    if says(wording.OWED, "duplicate", "annual_renewal", "waiting", "out_of_window", "refund_failed"):
+        yield "says that money is owed, and the records do not"
+    if says(wording.PLAN_CHANGED, "plan_changed", "proration", "same_plan"):
         yield "reports a plan change that has not been made"
-    if says(wording.ENDED) and "already_cancelled" not in kinds:
+    if says(wording.ENDED, "already_cancelled", "subscription"):
         yield "reports something that only a colleague can do"
-    if asserts(wording.SENT_FOR_APPROVAL, sentence) and not any(f.proposal or f.waiting_on for f in findings):
+    if says(wording.SENT_FOR_APPROVAL, "rejected", "withdrawn") and not any(
+        f.proposal or f.waiting_on for f in findings
+    ):
         yield "speaks of an approval that nobody has been asked for"
     if says(wording.PAST_CONTACT) and all(memory.ticket_id == briefing.ticket_id for memory in briefing.memories):
         yield "refers to past contact of which there is no record"
 
 
-def _backed(sentence: str, briefing: Briefing, findings: Sequence[Finding]) -> bool:
-    """Whether a refund that this sentence could mean has succeeded, and no other that it could mean has not."""
-    if any(finding.kind == "article" for finding in findings) and not wording.PARTICULAR.search(sentence):
-        return True
+def _backed(clause: str, briefing: Briefing, findings: Sequence[Finding]) -> bool:
+    """Whether a refund that this clause could mean has succeeded, and no other that it could mean has not."""
     paid = {id for finding in findings for id in finding.refunded}
+    if not paid or (len(paid) == 1 and wording.SEVERAL.search(clause)):
+        return False
     refunds = [r for r in briefing.evidence.refunds if r.charge_id in paid and r.status == "succeeded"]
     sums = {major(refund.amount, refund.currency or "") for refund in refunds}
     sums |= {sum((major(r.amount, r.currency or "") for r in refunds if r.charge_id == id), Decimal()) for id in paid}
-    named = {c.id for c in briefing.evidence.charges if re.search(rf"\b{re.escape(c.id)}\b", sentence)}
+    named = {c.id for c in briefing.evidence.charges if re.search(rf"\b{re.escape(c.id)}\b", clause)}
+    which_is_plain = named or any(refund.id in clause for refund in refunds)
     unpaid_too = any(finding.proposal or finding.waiting_on or finding.kind in _UNPAID for finding in findings)
-    return bool(paid) and named <= paid and amounts_in(sentence) <= sums and (bool(named) or not unpaid_too)
+    return named <= paid and amounts_in(clause) <= sums and (bool(which_is_plain) or not unpaid_too)
 
 
 def _tone(draft: str, told: str, tone: Tone) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 
-from ledgerly.agent.nodes import approval, investigation, reading, replying, writing
+from ledgerly.agent.nodes import approval, investigation, reading, receiving, replying, routing, writing
 from ledgerly.agent.services import Services
 from ledgerly.agent.state import State, TicketInput
 
@@ -24,7 +24,7 @@ def build_graph(services: Callable[[], Services]) -> StateGraph[State, None, Tic
         for node in nodes:
             graph.add_node(node.__name__, lambda state, node=node: node(state, services()))
 
-    add(reading.receive, reading.read_memory, reading.route)
+    add(receiving.receive, reading.read_memory, routing.route)
     add(
         investigation.answer,
         investigation.gather,

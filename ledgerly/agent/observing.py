@@ -8,11 +8,15 @@ from ledgerly.agent.state import State
 from ledgerly.agent.tickets import Message
 from ledgerly.billing.records import Charge, Evidence
 from ledgerly.language.mood import assertions, is_pleasantry, mood
+from ledgerly.language.sentences import pattern
 from ledgerly.memory.jobs import Job
 from ledgerly.memory.model import Decision, Link, Observation
+from ledgerly.reasoning.assessment.recollection import is_overview
 from ledgerly.reasoning.findings import Finding
 from ledgerly.reasoning.intents import TOPICS
 from ledgerly.reasoning.protocol import Briefing
+
+_TELL_ME = pattern(r"(?:please )?(?:remind|tell|show|list)")
 
 AFTERMATH = timedelta(days=35)
 """How long after a migration or a failed payment something counts as following it: one billing cycle."""
@@ -59,7 +63,7 @@ def _only_asks_what_we_know(briefing: Briefing) -> bool:
     if [part.intent for part in briefing.parts] != ["memory_question"] or briefing.claims:
         return False
     said = [part for part in assertions(briefing.message) if not is_pleasantry(part)]
-    return len(said) < 2 or all(mood(part) == "question" for part in said)
+    return is_overview(briefing.message) or all(mood(part) == "question" or _TELL_ME.match(part) for part in said)
 
 
 def _topic(briefing: Briefing, findings: Sequence[Finding]) -> str | None:

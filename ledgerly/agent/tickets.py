@@ -112,6 +112,10 @@ class Tickets:
         stored = self._database.value(select(messages.c.outcome).filter_by(customer_id=customer_id, id=message_id))
         return Outcome.model_validate(stored) if stored else None
 
+    def outcomes(self, ticket_id: str) -> list[Outcome]:
+        rows = self._database.rows(select(messages.c.outcome).filter_by(ticket_id=ticket_id).order_by(messages.c.seq))
+        return [Outcome.model_validate(row.outcome) for row in rows if row.outcome]
+
     def answer(self, message: Message, outcome: Outcome) -> None:
         this = update(messages).filter_by(customer_id=message.customer_id, id=message.id)
         with self._database.transaction() as connection:

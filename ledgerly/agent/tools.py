@@ -218,6 +218,10 @@ def succeeded(call: ToolCall) -> bool:
     return call.result is not None and not call.result.startswith("Error:")
 
 
+def look_ups_in(calls: Iterable[ToolCall]) -> list[str]:
+    return list(dict.fromkeys(call.name for call in calls if call.name in LOOK_UPS and succeeded(call)))
+
+
 def read_afresh(names: Iterable[str], backend: Backend, customer_id: str) -> Evidence:
     found = [LOOK_UPS[name]().read(backend, customer_id) for name in names]
     return Evidence(**{field: getattr(records, field) for records in found for field in records.model_fields_set})

@@ -7,7 +7,7 @@ from babel.numbers import is_currency
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictInt
 
 from ledgerly.billing.money import money
-from ledgerly.values import Frozen, Moment, Text
+from ledgerly.values import Frozen, Moment, Text, storable
 
 
 def _known_currency(code: str) -> str:
@@ -29,7 +29,7 @@ class Record(Frozen):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: Text
-    metadata: dict[str, Any] = Field(default_factory=dict)
+    metadata: Annotated[dict[str, Any], AfterValidator(storable)] = Field(default_factory=dict)
 
 
 class Customer(Record):

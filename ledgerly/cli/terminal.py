@@ -1,7 +1,9 @@
 """What every command shares: its common options, where output goes, and how a failure ends it."""
 
+import io
 import json
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,6 +31,8 @@ def plain(text: object, style: str = "") -> Text:
 class Terminal:
     def __init__(self, as_json: bool) -> None:
         self.as_json = as_json
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a character must not end the run
         self.console = Console(stderr=as_json, highlight=False)
 
     def show(self, value: Any, view: RenderableType | None = None) -> None:

@@ -94,7 +94,12 @@ def _json_lines(content: str) -> Iterator[tuple[str, Mapping[str, Any] | str]]:
 def _csv_rows(content: str, path: Path) -> Iterator[tuple[str, Mapping[str, Any] | str]]:
     first_line = content.lstrip().partition("\n")[0]
     csv.field_size_limit(max(csv.field_size_limit(), len(content)))
-    reader = csv.reader(io.StringIO(content, newline=""), delimiter=max(",;\t", key=first_line.count), strict=True)
+    reader = csv.reader(
+        io.StringIO(content, newline=""),
+        delimiter=max(",;\t", key=first_line.count),
+        strict=True,
+        skipinitialspace=True,
+    )
     header: list[str] = []
     number = 0
     try:

@@ -98,8 +98,8 @@ def mood(sentence: str) -> Mood:
 def is_pleasantry(text: str) -> bool:
     """True if nothing is left once greetings, thanks and filler are taken out."""
     rest = _POLITE_PHRASES.sub("", text)
-    complains = NEGATION.search(rest) and len(words(rest)) > 2
-    return not complains and _PLEASANTRIES.issuperset(words(rest))
+    said = words(rest)
+    return _PLEASANTRIES.issuperset(said) and not (len(said) > 2 and NEGATION.search(rest))
 
 
 def is_yes(text: str, *, to_an_offer: bool = False) -> bool:

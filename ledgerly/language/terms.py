@@ -18,12 +18,15 @@ STOP_WORDS = frozenset(
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _LETTERS = rf"[\w--[{_UNSPACED}]]+"
 _TOKEN = regex.compile(rf"([{_UNSPACED}]+)|{_LETTERS}(?:[-./@]{_LETTERS})*", regex.V1)
+_JOINTS = regex.compile(r"[-./_]+")
 _LATIN = regex.compile(r"\p{Latin}")
 _stemmers = threading.local()  # a stemmer keeps state, so each thread has its own
 
 
 def fold(text: str) -> str:
     """Without case, width or Latin accents: "Zoë" and "ZOE" fold alike."""
+    if text.isascii():
+        return text.lower()
     bare = regex.sub(r"(?<=\p{Latin})\p{Mn}+", "", unicodedata.normalize("NFKD", text))
     return unicodedata.normalize("NFC", bare).casefold()
 
@@ -35,10 +38,10 @@ def words(text: str) -> list[str]:
         token = match[0]
         if match[1]:
             found += [token[start : start + 2] for start in range(max(len(token) - 1, 1))]
-        elif is_identifier(token) or not any(map(str.isalpha, token)):
+        elif token.isalpha() or is_identifier(token) or not any(map(str.isalpha, token)):
             found.append(token)
         else:
-            found += regex.split(r"[-./_]+", token)
+            found += _JOINTS.split(token)
     return [word for word in found if word]
 
 
@@ -57,7 +60,7 @@ def ordered_terms(text: str) -> list[str]:
 
 def is_identifier(word: str) -> bool:
     """Such as in_1, INV-2041 or an email address: it matches exactly or not at all."""
-    if "@" in word or regex.fullmatch(r"(?:ch|in|re|sub|mig|cus)_\w+", word):
+    if "@" in word or word.startswith(("ch_", "in_", "re_", "sub_", "mig_", "cus_")):
         return True
     return any(map(str.isdigit, word)) and (word[0].isalpha() or (word.isdigit() and len(word) > 4))
 

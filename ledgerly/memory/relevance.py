@@ -34,13 +34,14 @@ class Query:
 
     @classmethod
     def parse(cls, text: str, corpus: Corpus, now: datetime) -> "Query":
-        """A speaker's name is taken out of the text: it would match the turns that address them."""
+        """A speaker's name becomes "you": left in, it would match the turns that address them and not their own."""
         speakers = []
         for name in corpus.speaker_names:
             spellings = "|".join(map(re.escape, dict.fromkeys([name, name.split()[0]])))
-            rest, count = re.subn(rf"(?<!\w)(?:{spellings})(?:['’]s)?(?!\w)", "", text, flags=re.I)
-            if count and not name.islower():  # "customer" and "agent" are roles, and common words
+            mention = re.compile(rf"(?<!\w)(?:{spellings})(['’]s)?(?!\w)", re.I)
+            if mention.search(text) and not name.islower():  # "customer" and "agent" are roles, and common words
                 speakers.append(name)
+                rest = mention.sub(lambda match: "your" if match[1] else "you", text)
                 text = rest if terms(rest) else text
         return cls(text, list(dict.fromkeys(terms(text))), speakers, period_in(text, now))
 

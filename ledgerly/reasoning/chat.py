@@ -15,7 +15,7 @@ from pydantic import BaseModel, SecretStr, ValidationError
 
 from ledgerly.errors import InvalidInputError, ModelError
 from ledgerly.reasoning.protocol import Usage
-from ledgerly.values import explain
+from ledgerly.values import explain, storable
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -60,7 +60,7 @@ class Chat:
         if counted := answer.usage_metadata:
             usage.input_tokens += counted["input_tokens"]
             usage.output_tokens += counted["output_tokens"]
-        return answer
+        return answer.model_copy(update={"content": storable(answer.content)})
 
     def ask_for(self, shape: type[Shape], messages: Sequence[BaseMessage], usage: Usage) -> Shape:
         """Structured output, with one more attempt if the answer does not fit."""

@@ -41,7 +41,7 @@ class Fact(BaseModel):
     value: str
     change: Literal["holds", "no_longer_holds"]
     certain: bool = Field(description="False if the customer hedges, or if you infer it.")
-    importance: float = Field(description="From 0 (trivia) to 1 (needed on every ticket).")
+    importance: float = Field(description="From 0 (trivia) to 1 (needed on every ticket).", allow_inf_nan=False)
     replaces: int | None = Field(description="The number of the known fact that it makes untrue.")
 
 

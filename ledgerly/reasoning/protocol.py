@@ -3,22 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Protocol
+from typing import Annotated, Protocol
 
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel
 
+from ledgerly.billing.ledger import Entry
 from ledgerly.billing.policy import PolicyVersion
 from ledgerly.billing.records import Evidence
 from ledgerly.memory.model import Claim, Link, Memory, Recalled
 from ledgerly.memory.working import Turn, WorkingMemory
 from ledgerly.reasoning.findings import Finding, Proposal, Question
 from ledgerly.reasoning.intents import Part
-from ledgerly.values import Frozen, Json
+from ledgerly.values import Frozen, Json, storable
 
 
 class ToolCall(Frozen):
     name: str
-    args: Json
+    args: Annotated[Json, AfterValidator(storable)]
     id: str = ""
     round: int = 0
     result: str | None = None
@@ -52,6 +53,8 @@ class Briefing:
     """The customer's pending approvals, by id."""
     waiting: list[str] = field(default_factory=list)
     """Those of them that this ticket asked for."""
+    unconfirmed: list[Entry] = field(default_factory=list)
+    """Refunds that were sent, and that the billing system does not show."""
     with_a_person: bool = False
     then: str | None = None
     """The past time that the message asks about. The profile is as it stood then."""

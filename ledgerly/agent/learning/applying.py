@@ -6,7 +6,7 @@ from dataclasses import replace
 from ledgerly.agent.learning.cases import Case, attributes_of
 from ledgerly.agent.services import Services
 from ledgerly.agent.tickets import Message
-from ledgerly.agent.tools import LOOK_UPS, succeeded
+from ledgerly.agent.tools import LOOK_UPS, look_ups_in
 from ledgerly.billing.records import Evidence
 from ledgerly.memory.knowledge import lesson_in, runbook_in
 from ledgerly.memory.model import Memory
@@ -57,7 +57,7 @@ def _case(message: Message, briefing: Briefing, proposal: Proposal | None, lesso
         intent=part.intent,
         text=part.text,
         at=message.at,
-        tools=list(dict.fromkeys(call.name for call in briefing.calls if call.name in LOOK_UPS and succeeded(call))),
+        tools=look_ups_in(briefing.calls),
         runbook_id=next((id for id, book in books if book and part.intent in (book.intents or [part.intent])), None),
         action=proposal.action if proposal else None,
         attributes=attributes_of(proposal, briefing.evidence.customer) if proposal else {},

@@ -8,6 +8,10 @@ from ledgerly.agent.tickets import Feedback
 def take_feedback(ticket_id: str, feedback: Feedback, services: Services) -> None:
     """It judges the ticket's proposals, or with none its last investigation. Later feedback replaces earlier."""
     cases = services.cases.of_ticket(ticket_id)
+    # A ticket that only followed another's request shares that request's case.
+    followed = {a.id: a.ticket_id for outcome in services.tickets.outcomes(ticket_id) for a in outcome.approvals}
+    others = set(followed.values()) - {ticket_id}
+    cases += [case for other in others for case in services.cases.of_ticket(other) if case.approval_id in followed]
     judged = [case for case in cases if case.action] or cases[-1:]
     services.tickets.change(ticket_id, feedback=feedback)
     for case in judged:

@@ -11,9 +11,10 @@ from ledgerly.agent.learning import practice
 from ledgerly.agent.learning.cases import Case
 from ledgerly.agent.learning.replay import changes_diagnosis, diagnosis, missed_checks
 from ledgerly.agent.services import Services
-from ledgerly.memory.induction import Example, find_rules
+from ledgerly.memory.induction import Example, Rule, find_rules
 from ledgerly.memory.knowledge import Lesson
 from ledgerly.memory.library import Library
+from ledgerly.memory.model import Memory
 from ledgerly.reasoning.intents import ACTIONS
 from ledgerly.values import digest
 
@@ -48,18 +49,18 @@ def _missed_checks(library: Library, cases: Sequence[Case], services: Services) 
         confirmed = [case for case in cases if case.correct and ACTIONS.get(case.intent) == action]
         against = [case.id for case in confirmed if changes_diagnosis(case, tool, services)]
         if len(against) >= len(support):
-            if key in known:
+            if key in known and known[key].status == "current":
                 library.retire(known[key], "it changes as many cases that went right as cases that went wrong")
             continue
         if (memory := known.get(key)) is None:
             lesson = Lesson(text=_sentence(support[0], action, tool, services), before=action, read=tool)
             memory = library.put(key, lesson, "replay")
         library.writer.shelf.update(memory.id, derived_from=[case.id for case in support])
-        library.note(memory, supporting=len(support), contradicting=len(against), replayed=len(confirmed))
+        library.note(memory, supporting=len(support), contradicting=len(against))
     # A lesson whose cases have merely aged out of the window stays. One whose cases were reversed does not.
     reversed_ids = {case.id for case in cases if not case.missed}
     for memory in library.entries("replay").values():
-        if memory.derived_from and reversed_ids.issuperset(memory.derived_from):
+        if memory.status == "current" and reversed_ids.issuperset(memory.derived_from):
             library.retire(memory, "the cases behind it turned out to be right")
 
 
@@ -73,29 +74,35 @@ def _sentence(case: Case, action: str, tool: str, services: Services) -> str:
 
 def _house_rules(library: Library, cases: Sequence[Case], services: Services) -> set[str]:
     """Keep a lesson for each pattern in the refusals that no missed check explains. Returns the cases they explain."""
-    known, explained = library.entries("pattern"), set[str]()
-    for action, doing in _DOING.items():
+    policy, explained = services.memory.policy.learning, set[str]()
+    for action in _DOING:
+        known = {key: m for key, m in library.entries("pattern").items() if m.data["lesson"]["before"] == action}
         examples = [
             Example(case.id, case.customer_id, case.attributes, refused=not case.action_was_wanted)
             for case in cases
             if case.action == action and case.action_was_wanted is not None and not case.missed
         ]
-        for rule in find_rules(examples, services.memory.policy.learning):
-            where = " and ".join(map(str, rule.conditions))
-            text = f"Escalate instead of proposing {doing} where {where}: reviewers keep rejecting those."
+        rules: dict[str, Rule] = {}
+        for rule in find_rules(examples, policy):
             # A rule that rests on the same cases as an old one is that lesson, narrowed or widened.
-            heirs = [key for key, memory in known.items() if set(rule.supporting).intersection(memory.derived_from)]
-            key = heirs[0] if heirs else f"lesson:house-rule-{digest(action, where)[:6]}"
-            known.pop(key, None)
-            memory = library.put(
-                key, Lesson(text=text, before=action, escalate_if=rule.conditions), "pattern", rule.supporting
-            )
-            library.note(
-                memory, supporting=len(rule.supporting), contradicting=len(rule.contradicting), replayed=len(examples)
-            )
-            explained.update(rule.supporting)
-    in_window = {case.id for case in cases}
-    for memory in known.values():
-        if in_window.issuperset(memory.derived_from):
-            library.retire(memory, "later cases contradict it")
+            ids = {example.id for example in rule.supporting}
+            heirs = [key for key, memory in known.items() if key not in rules and ids.intersection(memory.derived_from)]
+            rules[heirs[0] if heirs else f"lesson:house-rule-{digest(action, sorted(ids))[:6]}"] = rule
+        # It takes contrary cases to end a lesson. Rejections that it has nothing to do with are not enough.
+        for key, memory in ((key, memory) for key, memory in known.items() if key not in rules):
+            rule = Rule.over(examples, *Lesson.model_validate(memory.data["lesson"]).escalate_if)
+            if rule.holds_up(policy):
+                rules[key] = rule
+            elif memory.status == "current" and {case.id for case in cases}.issuperset(memory.derived_from):
+                library.retire(memory, "later cases contradict it")
+        for key, rule in rules.items():
+            explained.update(_put_rule(library, key, action, rule).derived_from)
     return explained
+
+
+def _put_rule(library: Library, key: str, action: str, rule: Rule) -> Memory:
+    where = " and ".join(map(str, rule.conditions))
+    text = f"Escalate instead of proposing {_DOING[action]} where {where}: reviewers keep rejecting those."
+    lesson = Lesson(text=text, before=action, escalate_if=list(rule.conditions))
+    memory = library.put(key, lesson, "pattern", [example.id for example in rule.supporting])
+    return library.note(memory, supporting=len(rule.supporting), contradicting=len(rule.contradicting))

@@ -7,12 +7,12 @@ from langgraph.types import interrupt
 
 from ledgerly.agent import decisions
 from ledgerly.agent.approvals import Approval
-from ledgerly.agent.nodes.reading import NEW_REPLY
+from ledgerly.agent.nodes.receiving import NEW_REPLY
 from ledgerly.agent.services import Services
 from ledgerly.agent.state import State
 from ledgerly.agent.tools import LOOK_UPS, read_afresh
 from ledgerly.billing.guards import GuardError
-from ledgerly.errors import ApprovalError
+from ledgerly.errors import ApprovalError, StorageError
 from ledgerly.memory.knowledge import required_before
 from ledgerly.reasoning.assessment.conversation import waiting
 from ledgerly.reasoning.findings import Finding, Question, found
@@ -21,6 +21,7 @@ from ledgerly.values import Json
 
 log = logging.getLogger(__name__)
 
+_DECIDED = ("approved", "rejected", "escalated")
 _INTENTS: dict[str | None, Intent] = {
     "duplicate": "duplicate_charge",
     "annual_renewal": "refund_request",
@@ -36,11 +37,13 @@ def human_approval(state: State, services: Services) -> Json:
     """Nothing is written before `interrupt()`, because this node runs again from its top on resume."""
     approvals = [services.approvals.get(id) for id in state["waiting"]]
     refused = None
-    # If one is no longer pending, the process died after recording it, or a newer request replaced it.
-    if all(approval.status == "pending" for approval in approvals):
+    statuses = {approval.status for approval in approvals}
+    # If one is decided already, the process died after recording it, and there is nothing to ask.
+    if "pending" in statuses and statuses.isdisjoint(_DECIDED):
         answer = interrupt(decisions.request(approvals, state["refused_answer"]))
         try:
-            for decision in decisions.read_answer(answer, approvals):
+            # A request that another ticket has replaced since it was shown stays replaced.
+            for decision in (d for d in decisions.read_answer(answer, approvals) if d.approval.status == "pending"):
                 services.approvals.change(
                     decision.approval,
                     status="approved" if decision.approved else "rejected",
@@ -53,7 +56,7 @@ def human_approval(state: State, services: Services) -> Json:
             refused = str(error)
     status = {id: services.approvals.get(id).status for id in state["waiting"]}
     return {
-        "decided": [id for id in status if status[id] in ("approved", "rejected", "escalated")],
+        "decided": [id for id in status if status[id] in _DECIDED],
         "waiting": [id for id in status if status[id] == "pending"],
         "refused_answer": refused,
     }
@@ -95,7 +98,14 @@ def _carry_out(approval: Approval, services: Services) -> Finding:
         try:
             finding, result = (_refund if approval.action == "issue_refund" else _change_plan)(approval, services)
         except GuardError as error:
-            finding, result = _blocked(str(error)), str(error)
+            result = f"nothing was paid or changed, because {error}"
+            finding = _blocked(result)
+        except StorageError:
+            raise  # the turn cannot be recorded either, so it stays unfinished and is resumed later
+        except Exception as error:
+            log.warning("%s could not be carried out", approval.id, exc_info=True)
+            result = f"the billing system failed ({error}), so check its records"
+            finding = _blocked(result)
     services.approvals.change(
         approval, result=result, status="escalated" if finding.kind == "blocked" else approval.status
     )
@@ -143,4 +153,4 @@ def _change_plan(approval: Approval, services: Services) -> tuple[Finding, str]:
 
 
 def _blocked(cause: str) -> Finding:
-    return found("blocked", cause=cause).but(escalation=f"nothing was paid or changed, because {cause}")
+    return found("blocked").but(escalation=cause)

@@ -100,11 +100,12 @@ def validate(state: State, services: Services) -> Json:
     if update.get("failure"):
         return update | {"findings": [found("handed_over").to_json()]}
 
-    services.ledger.reconcile(message_in(state).customer_id)
+    entries = services.ledger.reconcile(message_in(state).customer_id)
     calls = [*briefing.calls, *map(ToolCall.model_validate, update["calls"])]
     briefing = replace(
         briefing,
         calls=[call for call in calls if toolbox.succeeded(call)],
+        unconfirmed=[entry for entry in entries if entry.status == "unknown"],
         evidence=Evidence.model_validate(state["evidence"] | update["evidence"]),
     )
     shared = services.memory.list(None)

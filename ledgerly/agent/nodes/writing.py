@@ -7,7 +7,7 @@ from ledgerly.agent.learning.reflection import judge, reflect
 from ledgerly.agent.services import Services, findings_in, message_in
 from ledgerly.agent.state import State
 from ledgerly.agent.tickets import Message, Outcome, Status
-from ledgerly.agent.tools import LOOK_UPS, succeeded
+from ledgerly.agent.tools import look_ups_in, succeeded
 from ledgerly.language.mood import NEGATION
 from ledgerly.language.sentences import clip
 from ledgerly.memory.working import Turn, WorkingMemory
@@ -59,18 +59,16 @@ def _approvals(message: Message, briefing: Briefing, findings: list[Finding], se
         if (unwanted := services.approvals.get(id)).status == "pending":
             services.approvals.change(unwanted, status="withdrawn", result="withdrawn by the customer")
     followed = {finding.waiting_on for finding in findings}
-    waited_on = [
-        a
-        for a in services.approvals.pending(message.customer_id)
-        if a.ticket_id == message.ticket_id or a.id in followed
-    ]
-    # The reviewer must see a "never mind" that arrived after the request.
-    return [
-        a
-        if message.text in a.messages
-        else services.approvals.change(a, messages=[*a.messages[:1], *a.messages[1:][-8:], message.text])
-        for a in waited_on
-    ]
+    pending = services.approvals.pending(message.customer_id)
+    return [_shown(message, a, services) for a in pending if a.ticket_id == message.ticket_id or a.id in followed]
+
+
+def _shown(message: Message, approval: Approval, services: Services) -> Approval:
+    """The reviewer sees the first message and the latest ones, which may change their mind."""
+    if message.text in approval.messages:
+        return approval
+    first, *later = approval.messages
+    return services.approvals.change(approval, messages=[first, *later[-8:], message.text])
 
 
 def _request(proposal: Proposal, message: Message, briefing: Briefing, services: Services) -> Approval:
@@ -91,7 +89,7 @@ def _request(proposal: Proposal, message: Message, briefing: Briefing, services:
         policy_version=briefing.policy.version,
         messages=[said.text for said in services.tickets.messages(message.ticket_id)][-5:],
         evidence=evidence.model_copy(update=relevant),
-        checks=list(dict.fromkeys(call.name for call in briefing.calls if call.name in LOOK_UPS and succeeded(call))),
+        checks=look_ups_in(briefing.calls),
         memories=[recalled.memory for recalled in briefing.recalled],
     )
 

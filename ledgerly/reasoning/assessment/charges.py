@@ -105,6 +105,9 @@ def refund_status(part: Part, briefing: Briefing) -> list[Finding]:
     chosen = {charge.id for charge in mentions.named(refunded, part.text, briefing.at)}
     refunds = [refund for refund in evidence.refunds if refund.charge_id in chosen or not chosen]
     findings = [waiting(id, p) for id, p in briefing.pending.items() if p.action == "issue_refund"]
+    for entry in briefing.unconfirmed:
+        unknown = found("refund_unknown", refund=entry, charge_id=entry.charge_id)
+        findings.append(unknown.but(escalation=f"the result of refund {entry.id} is still unknown"))
     if refunds and (chosen or not findings):
         latest = refunds[-1]
         for refund in [r for r in refunds if r == latest or (r.charge_id == latest.charge_id and r.status != "failed")]:
