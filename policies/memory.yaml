@@ -36,13 +36,16 @@ recall:
     speaker: 0.8
     date: 1.5
     substance: 0.6
-    links: 0.2
+    links: 0.1
   # The credit a turn gets from a match this many turns before (-) or after it, in the same ticket.
   neighbour_credit: {-2: 0.15, -1: 0.1, 1: 0.15, 2: 0.15}
   # More credit for the turn after a matching question.
   answer_credit: 0.2
   # What a keyword is worth to a turn when it stands in a nearby one.
   word_credit: {-2: 0.5, -1: 0.7, 1: 0.5, 2: 0.4}
+  # The weight of the query's bare keywords in its vector, and the penalty for resembling everything.
+  bare_words: 0.5
+  blandness: 0.5
   # Keywords get their full weight only once the best match holds this share of the query.
   full_coverage: 0.8
   # A memory with this many keywords gets all of the substance part.
@@ -52,11 +55,11 @@ recall:
   trust: {record: 1.0, operator: 0.9, customer: 0.7, agent: 0.6, inferred: 0.4}
   recency_half_life_days: 90
   # A memory is relevant if it is this similar to the query, or holds this share of its keywords.
-  min_similarity: 0.3
+  min_similarity: 0.32
   min_similarity_shared: 0.4
-  min_coverage: 0.5
+  min_coverage: 0.7
   # A memory that falls short of that still comes along if it has this share of the best one's evidence.
-  rival_share: 0.65
+  rival_share: 0.6
   duplicate_similarity: 0.92
   token_budget: 2000
   # The default embedder finds all text in other scripts alike, so there only keywords count.

@@ -32,6 +32,9 @@ class Corpus:
         self.speaker_names = sorted({memory.speaker for memory in memories if memory.speaker})
         self.said_at = np.array([memory.valid_from.timestamp() for memory in memories])
         self.event_at = np.array([(memory.event_at or memory.valid_from).timestamp() for memory in memories])
+        # Some memories are a little like everything. With few of them that cannot be told, so it fades in.
+        likeness = (vectors @ vectors.mean(axis=0)).astype(np.float64)
+        self.blandness = (likeness - likeness.mean()) * min(len(memories) / 100, 1)
         self.tells_when = np.array([memory.event_at is not None for memory in memories])
         self.new_terms = self._count_new_terms()
         self._postings = self._index_terms()

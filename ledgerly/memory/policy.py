@@ -50,6 +50,8 @@ class Recall(Frozen):
     neighbour_credit: dict[int, Share]
     answer_credit: Share
     word_credit: dict[int, Share]
+    bare_words: Share
+    blandness: Share
     full_coverage: Share
     full_substance: PositiveInt
     sway: Sway

@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 
 from ledgerly.language.dates import Period, period_in
 from ledgerly.language.embedder import Embedder
-from ledgerly.language.terms import is_identifier, is_latin, terms
+from ledgerly.language.terms import STOP_WORDS, is_identifier, is_latin, terms, words
 from ledgerly.memory.corpus import Corpus, Scores
 from ledgerly.memory.links import reach
 from ledgerly.memory.model import node
 from ledgerly.memory.policy import Recall
 
 DAY = 86400
+_PRESENT = re.compile(r"(?i)\b(?:this|next|to(?:day|night|morrow))\b")
 Mask = NDArray[np.bool_]
 
 
@@ -43,7 +44,10 @@ class Query:
                 speakers.append(name)
                 rest = mention.sub(lambda match: "your" if match[1] else "you", text)
                 text = rest if terms(rest) else text
-        return cls(text, list(dict.fromkeys(terms(text))), speakers, period_in(text, now))
+        period = period_in(text, now)
+        # "Today it failed again" dates the failure, and not the memory that is wanted.
+        past = period if period and not _PRESENT.search(period.phrase) else None
+        return cls(text, list(dict.fromkeys(terms(text))), speakers, past)
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ class Relevance:
 def assess(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder, policy: Recall) -> Relevance:
     weight = policy.parts
     similarity = _similarity(query, corpus, embedder, policy)
-    words, coverage = _keywords(query, corpus, allowed, policy)
+    bm25, coverage = _keywords(query, corpus, allowed, policy)
     identifiers = [term for term in query.terms if is_identifier(term)]
     identified = sum((corpus.term_weights(term)[0] > 0 for term in identifiers), np.zeros(len(corpus)))
     dated = _date(query.period, corpus)
@@ -76,8 +80,8 @@ def assess(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder, poli
     if only_identifiers:
         matches = identified > 0
 
-    vector = weight.vector * _scaled(similarity, allowed)
-    keywords = weight.keywords * words
+    vector = weight.vector * _scaled(np.maximum(similarity - policy.blandness * corpus.blandness, 0), allowed)
+    keywords = weight.keywords * bm25
     match = (vector + keywords) * allowed
     # Only a strong match lends credit, or a long ticket of weak ones would add up to a strong one.
     strong = match * _scaled(match, allowed) ** 2
@@ -92,7 +96,7 @@ def assess(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder, poli
         "neighbours": weight.neighbours * context,
         "ticket": weight.ticket * _scaled(corpus.best_of_ticket(match), allowed),
         "speaker": weight.speaker * spoken,
-        "date": weight.date * dated * ~corpus.shared,
+        "date": weight.date * dated * ~corpus.shared * _scaled(match, allowed),
         "substance": weight.substance * _substance(query, corpus, policy),
         "links": weight.links * linked,
     }
@@ -109,7 +113,10 @@ def assess(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder, poli
 def _similarity(query: Query, corpus: Corpus, embedder: Embedder, policy: Recall) -> Scores:
     if policy.embedder_reads == "latin" and not is_latin(query.text):
         return np.zeros(len(corpus))
-    similarity: Scores = np.maximum(corpus.vectors @ embedder.embed(query.text), 0).astype(np.float64)
+    # The bare keywords are read too, so that "did we ever…" counts for less than what it asks about.
+    bare = " ".join(word for word in words(query.text) if word not in STOP_WORDS) or query.text
+    blend = embedder.embed(query.text) + policy.bare_words * embedder.embed(bare)
+    similarity: Scores = np.maximum(corpus.vectors @ (blend / np.linalg.norm(blend)), 0).astype(np.float64)
     return similarity * corpus.latin if policy.embedder_reads == "latin" else similarity
 
 
