@@ -22,7 +22,7 @@ studio: install
 install: .venv/installed
 
 .venv/installed: pyproject.toml uv.lock | $(UV)
-	$(UV) sync --frozen --python $(PYTHON)
+	$(UV) sync --frozen
 	touch $@
 
 .uv/bin/uv:

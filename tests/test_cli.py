@@ -144,3 +144,18 @@ def test_init_keeps_what_was_edited(ledgerly, samples, tmp_path):
         "1-day refund window"
         in ledgerly("chat", "cus_fernhill", "--billing", samples["billing"], input="Billed twice").stdout
     )
+
+
+def test_an_operator_writes_disables_and_deletes_a_lesson_and_gives_feedback(ledgerly, samples):
+    [lesson] = lines(ledgerly("lessons", "write", "Legal decides.", "--escalate-if", "amount.usd>=500", "--json"))
+
+    first, *_ = lines(ledgerly("run", samples["tickets"], "--billing", samples["billing"], "--json"))
+
+    assert "Legal decides." in first["escalation"]
+    assert ledgerly("feedback", "T-1", "--correct").exit_code == 0
+    assert ledgerly("feedback", "T-1").exit_code == 2
+    shown = ledgerly("lessons", "disable", lesson["id"]).stdout
+    assert "disabled" in shown and "helped: 1" in shown and "amount.usd is at least 500" in shown
+    ledgerly("lessons", "delete", lesson["id"])
+    assert "Legal" not in ledgerly("lessons", "list", "--history").stdout
+    assert ledgerly("lessons", "write", "x", "--escalate-if", "amount").exit_code == 2

@@ -200,6 +200,7 @@ OWNER, VAT = "Dana is our billing owner", "Our VAT number is DE123456789"
         ([OWNER, "I was going to ask for a refund but forget that, all fine."], ["Dana"]),
         ([OWNER, "The total looks off", "Ignore that, the billing page was just slow."], ["Dana"]),
         ([VAT, "We have 40 seats. Scratch that, we have 45 seats."], ["DE123456789", "we have 45 seats."]),
+        ([OWNER, "We are tax exempt", "Scratch that", "Scratch that"], ["Dana"]),
         ([OWNER, "Dana has left", "Sorry, that was wrong, forget it"], ["Dana"]),
         ([OWNER, "Dana Whitfield is our billing owner", "That was wrong, forget it"], ["Dana"]),
     ],

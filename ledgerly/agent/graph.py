@@ -25,13 +25,7 @@ def build_graph(services: Callable[[], Services]) -> StateGraph[State, None, Tic
             graph.add_node(node.__name__, lambda state, node=node: node(state, services()))
 
     add(receiving.receive, reading.read_memory, routing.route)
-    add(
-        investigation.answer,
-        investigation.gather,
-        investigation.act,
-        investigation.tools,
-        investigation.validate,
-    )
+    add(investigation.answer, investigation.gather, investigation.act, investigation.tools, investigation.validate)
     add(replying.draft, replying.evaluate, writing.write_memory, approval.human_approval, approval.execute)
 
     graph.add_edge(START, "receive")

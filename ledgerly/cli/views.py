@@ -114,9 +114,17 @@ def memories(found: Sequence[Memory]) -> Table:
 
 
 def lessons(found: Sequence[Memory]) -> Table:
+    from ledgerly.memory.knowledge import Lesson
+
     def record(lesson: Memory) -> str:
-        data = lesson.data
-        notes = [f"version {data['version']}", f"from: {data['origin']}", f"helped: {lesson.times_helped}"]
+        data, rule = lesson.data, Lesson.model_validate(lesson.data["lesson"])
+        effect = f"read {rule.read}" if rule.read else f"escalate if {' and '.join(map(str, rule.escalate_if))}"
+        notes = [
+            f"before {rule.before}: {effect}",
+            f"version {data['version']}",
+            f"from: {data['origin']}",
+            f"helped: {lesson.times_helped}",
+        ]
         notes += [f"{name} cases: {data[name]}" for name in ("supporting", "contradicting") if name in data]
         return f"{lesson.text}\n[{', '.join([*notes, *filter(None, [data.get('retired')])])}]"
 

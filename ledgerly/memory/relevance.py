@@ -80,7 +80,8 @@ def assess(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder, poli
     if only_identifiers:
         matches = identified > 0
 
-    vector = weight.vector * _scaled(np.maximum(similarity - policy.blandness * corpus.blandness, 0), allowed)
+    distinct = np.maximum(similarity - policy.blandness * corpus.blandness, 0) * (similarity > 0)
+    vector = weight.vector * _scaled(distinct, allowed)
     keywords = weight.keywords * bm25
     match = (vector + keywords) * allowed
     # Only a strong match lends credit, or a long ticket of weak ones would add up to a strong one.

@@ -45,34 +45,36 @@ def takes_back(text: str) -> TakenBack | None:
 
 def apply(shelf: Shelf, observation: Observation, what: str, policy: Writing) -> None:
     """Only one's own claims can be taken back this way: a customer cannot retract a record."""
-    said = [
+    said = [m for m in shelf if m.source == observation.source and m.valid_from <= observation.at]
+    standing = [
         memory
-        for memory in shelf
-        if memory.source == observation.source
-        and memory.valid_from <= observation.at
-        and (memory.status == "current" or (memory.data.get("denies") and memory.status == "superseded"))
+        for memory in said
+        if memory.mentions and memory.status == ("superseded" if memory.data.get("denies") else "current")
     ]
-    targets = _named(said, what) if what else _last_said(said, observation, policy)
+    if what:
+        targets = _named(standing, what)
+    else:
+        last = _last_message(said, observation, policy)
+        targets = [fact for fact in standing if last in (fact.id, *fact.derived_from)]
     echoes = [memory for memory in shelf if any(_echoes(memory, fact) for fact in targets)]
     facts.retract(shelf, [*targets, *echoes])
 
 
-def _named(said: list[Memory], what: str) -> list[Memory]:
+def _named(standing: list[Memory], what: str) -> list[Memory]:
     """The facts that hold the most of the words, if that is at least half of them."""
     named = set(terms(_APOLOGY.sub("", what)))
-    overlap = [(len(named & set(terms(fact.searchable))), fact) for fact in said if fact.mentions]
+    overlap = [(len(named & set(terms(fact.searchable))), fact) for fact in standing]
     most = max((count for count, _ in overlap), default=0)
     return [fact for count, fact in overlap if count == most and 2 * count >= len(named) > 0]
 
 
-def _last_said(said: list[Memory], observation: Observation, policy: Writing) -> list[Memory]:
+def _last_message(said: list[Memory], observation: Observation, policy: Writing) -> str | None:
+    """One that is already retracted counts too, so that a repeated retraction reaches no further back."""
     messages = [memory for memory in said if memory.kind == "episodic" or not memory.derived_from]
     on_ticket = [memory for memory in messages if observation.ticket_id and memory.ticket_id == observation.ticket_id]
     recent = [m for m in messages if observation.at - m.valid_from <= timedelta(days=policy.retraction_days)]
-    if not (on_ticket or recent):
-        return []
-    last = max(reversed(on_ticket or recent), key=lambda memory: memory.valid_from)
-    return [fact for fact in said if fact.mentions and (fact.id == last.id or last.id in fact.derived_from)]
+    last = max(reversed(on_ticket or recent), key=lambda memory: memory.valid_from, default=None)
+    return last.id if last else None
 
 
 def _echoes(memory: Memory, fact: Memory) -> bool:
