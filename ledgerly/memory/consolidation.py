@@ -22,7 +22,7 @@ def merge_duplicates(writer: Writer) -> None:
     corpus = Corpus(memories, shelf.vectors(memories), set())
     similarity = writer.policy.recall.duplicate_similarity
     for row, memory in enumerate(memories):
-        for older_row in (corpus.vectors[:row] @ corpus.vectors[row] >= similarity).nonzero()[0]:
+        for older_row in corpus.earlier_like(row, similarity):
             older = shelf[memories[older_row].id]
             if (
                 older.status == "current"
@@ -96,9 +96,7 @@ def _matters(writer: Writer) -> list[list[Memory]]:
     corpus = Corpus(loose, writer.shelf.vectors(loose), set())
     clusters: dict[int, list[Memory]] = {}
     for row, episode in enumerate(loose):
-        close = (corpus.vectors[:row] @ corpus.vectors[row] >= writer.policy.consolidation.repeat_similarity).nonzero()[
-            0
-        ]
+        close = corpus.earlier_like(row, writer.policy.consolidation.repeat_similarity)
         leaders = [i for i in close if i in clusters and corpus.terms[i].keys() & corpus.terms[row].keys()]
         clusters.setdefault(leaders[0] if leaders else row, []).append(episode)
     return [*by_topic.values(), *clusters.values()]

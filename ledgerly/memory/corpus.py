@@ -44,6 +44,10 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.memories)
 
+    def earlier_like(self, row: int, similarity: float) -> list[int]:
+        """The rows before `row` that are at least this similar to it."""
+        return list(map(int, np.flatnonzero(self.vectors[:row] @ self.vectors[row] >= similarity)))
+
     def term_weights(self, term: str) -> tuple[Scores, float]:
         """Each memory's saturated count of `term`, and how rare the term is."""
         weights = np.zeros(len(self))

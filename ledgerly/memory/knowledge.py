@@ -44,6 +44,9 @@ class Runbook(Frozen):
     def tools(self) -> list[str]:
         return [step.tool for step in self.steps if step.tool]
 
+    def serves(self, intent: str) -> bool:
+        return not self.intents or intent in self.intents
+
     def before(self, action: str) -> list[str]:
         return self.tools[: self.tools.index(action)] if action in self.tools else []
 

@@ -1,6 +1,6 @@
 """Keeps runbooks and lessons on the shared shelf. Every change makes a new version, and the old one stays."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -63,11 +63,11 @@ class Library:
     def note(self, memory: Memory, **data: object) -> Memory:
         return self.writer.shelf.update(memory.id, data=self.writer.shelf[memory.id].data | data)
 
-    def helped(self, key: str, at: datetime) -> None:
-        memory = self.entries()[key]
-        self.writer.shelf.update(
-            memory.id, times_helped=memory.times_helped + 1, last_used_at=max(at, memory.last_used_at)
-        )
+    def helped(self, keys: Collection[str], at: datetime) -> None:
+        for memory in (memory for key, memory in self.entries().items() if key in keys):
+            self.writer.shelf.put(
+                memory.but(times_helped=memory.times_helped + 1, last_used_at=max(at, memory.last_used_at))
+            )
 
     def retire(self, memory: Memory, why: str) -> None:
         self.note(memory, retired=why)

@@ -123,9 +123,6 @@ class Memory(Frozen):
     half_life_days: float
     times_helped: int = 0
 
-    def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
-
     def expired(self, now: datetime) -> bool:
         return self.expires_at is not None and self.expires_at <= now
 

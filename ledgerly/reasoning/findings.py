@@ -53,9 +53,6 @@ class Finding(Frozen):
     """Text from articles and memories that the reply may repeat word for word."""
     memories: list[str] = Field(default_factory=list)
 
-    def but(self, **changes: Any) -> "Finding":
-        return self.model_copy(update=changes)
-
 
 def found(kind: str, **facts: Any) -> Finding:
     """Records among the facts are stored as JSON, since findings are checkpointed."""

@@ -43,8 +43,7 @@ def record_cases(message: Message, briefing: Briefing, findings: Sequence[Findin
     new = [case for case in cases if services.cases.add(case)]
     if new and (helped := _checks_that_helped(briefing, services.memory.list(None))):
         with services.memory.library() as library:
-            for key in library.entries().keys() & helped:
-                library.helped(key, message.at)
+            library.helped(helped, message.at)
 
 
 def _case(message: Message, briefing: Briefing, proposal: Proposal | None, lesson: str | None) -> Case:
@@ -58,7 +57,7 @@ def _case(message: Message, briefing: Briefing, proposal: Proposal | None, lesso
         text=part.text,
         at=message.at,
         tools=look_ups_in(briefing.calls),
-        runbook_id=next((id for id, book in books if book and part.intent in (book.intents or [part.intent])), None),
+        runbook_id=next((id for id, book in books if book and book.serves(part.intent)), None),
         action=proposal.action if proposal else None,
         attributes=attributes_of(proposal, briefing.evidence.customer) if proposal else {},
         approval_id=message.approval_id(proposal.subject) if proposal and not lesson else None,

@@ -19,5 +19,4 @@ def take_feedback(ticket_id: str, feedback: Feedback, services: Services) -> Non
     reflect(services)
     confirmed = {case.escalated_by for case in judged if case.escalated_by and feedback.correct and not case.correct}
     with services.memory.library() as library:
-        for key in library.entries().keys() & confirmed:
-            library.helped(key, feedback.at)
+        library.helped(confirmed, feedback.at)

@@ -92,10 +92,11 @@ def after_tools(state: State) -> str:
 def validate(state: State, services: Services) -> Json:
     """Run every check that is required and was skipped, then keep the proposals that the evidence supports."""
     briefing = services.briefing(state)
+    shared = services.memory.list(None)
     update: Json = {"failure": state["failure"]}
     if not update["failure"]:
         done = {call.name for call in briefing.calls if toolbox.succeeded(call)}
-        skipped = [ToolCall(name=tool, args={}) for tool in _required(briefing, services) if tool not in done]
+        skipped = [ToolCall(name=tool, args={}) for tool in _required(briefing, shared) if tool not in done]
         update = _make(_numbered([*skipped, *_searches(briefing)], state), message_in(state), services)
     if update.get("failure"):
         return update | {"findings": [found("handed_over").to_json()]}
@@ -108,7 +109,6 @@ def validate(state: State, services: Services) -> Json:
         unconfirmed=[entry for entry in entries if entry.status == "unknown"],
         evidence=Evidence.model_validate(state["evidence"] | update["evidence"]),
     )
-    shared = services.memory.list(None)
     findings = [_if_proposed(under_house_rules(finding, briefing, shared), briefing) for finding in assess(briefing)]
     if (handed := briefing.called("escalate")) and not any(finding.escalation for finding in findings):
         findings = [finding for finding in findings if not finding.question or finding.question.optional]
@@ -116,10 +116,9 @@ def validate(state: State, services: Services) -> Json:
     return update | {"findings": [finding.to_json() for finding in _with_reminders(findings, briefing)]}
 
 
-def _required(briefing: Briefing, services: Services) -> list[str]:
+def _required(briefing: Briefing, shared: Sequence[Memory]) -> list[str]:
     intents = [part.intent for part in briefing.parts]
     actions = [ACTIONS[intent] for intent in intents if intent in ACTIONS]
-    shared = services.memory.list(None) if actions else []
     tools = [tool for intent in intents for tool in NEEDS.get(intent, ())]
     tools += [tool for action in actions for tool in required_before(action, shared)]
     return [tool for tool in dict.fromkeys(tools) if tool in toolbox.LOOK_UPS]
@@ -177,7 +176,8 @@ def _round(state: State) -> int:
 
 
 def _last_round(state: State) -> list[ToolCall]:
-    return [ToolCall.model_validate(call) for call in state["calls"] if call["round"] == _round(state) - 1]
+    last = _round(state) - 1
+    return [ToolCall.model_validate(call) for call in state["calls"] if call["round"] == last]
 
 
 def _numbered(calls: Sequence[ToolCall], state: State) -> list[ToolCall]:

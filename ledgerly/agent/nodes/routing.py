@@ -78,4 +78,4 @@ def _knowledge(part: Part, services: Services) -> list[Recalled]:
 
 def _fits(memory: Memory, part: Part) -> bool:
     runbook = runbook_in(memory)
-    return bool(runbook and part.intent in (runbook.intents or [part.intent]) and not memory.data.get("demoted"))
+    return bool(runbook and runbook.serves(part.intent) and not memory.data.get("demoted"))
