@@ -21,7 +21,8 @@ from ledgerly.values import Frozen, Json, storable
 LONGEST_BILLING_FILE = 100_000_000
 
 _DAYS = ("period_start", "period_end")
-_DATES = ("created_at", "started_at", *_DAYS)
+_DATES = ("created_at", "started_at", "renews_at", "ends_at", "trial_ends_at", *_DAYS)
+_AMOUNTS = ("amount", "credited", "tax", "discount")
 _KEYWORDS = ("currency", "status", "interval")
 
 
@@ -102,7 +103,9 @@ def _tidied(fields: Json) -> Json:
 def _records(content: Json) -> Iterator[tuple[str, Json]]:
     for name, records in content.items():
         if isinstance(records, list):
-            yield from ((f"{name}[{n}]", record) for n, record in enumerate(records) if isinstance(record, dict))
+            for place, record in ((f"{name}[{n}]", each) for n, each in enumerate(records) if isinstance(each, dict)):
+                yield place, record
+                yield from _records({f"{place}.lines": record.get("lines")})
 
 
 def _respelled(field: str, value: Any, dates: DateOrder | None) -> Any:
@@ -111,8 +114,12 @@ def _respelled(field: str, value: Any, dates: DateOrder | None) -> Any:
         return moment.date() if field in _DAYS else moment
     if field in _KEYWORDS and isinstance(value, str):
         return value.lower()
-    if field == "amount" and isinstance(value, str | float):
-        if not str(value).isdecimal():
+    if field == "prices" and isinstance(value, dict):
+        return {currency.strip(): _respelled("amount", amount, dates) for currency, amount in value.items()}
+    if field == "contacts" and isinstance(value, list):
+        return [email.strip() if isinstance(email, str) else email for email in value]
+    if field in _AMOUNTS and isinstance(value, str | float):
+        if not str(value).removeprefix("-").isdecimal():
             raise ValueError(f"Input should be a valid integer in minor units, as 8000 for $80.00 (got {value!r:.60})")
         return int(value)
     return value

@@ -23,6 +23,7 @@ def _day(value: object) -> object:
 
 
 Amount = Annotated[StrictInt, Field(ge=0, lt=2**63)]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
 Currency = Annotated[str, AfterValidator(_known_currency)]
 Day = Annotated[date, BeforeValidator(_day)]
 Remark = Annotated[str, AfterValidator(redact)]
@@ -42,12 +43,18 @@ class Customer(Record):
     email: str | None = None
     plan: str | None = None
     created_at: Moment | None = None
+    contacts: list[str] = Field(default_factory=list)
+    """The emails of colleagues who may write about this account."""
 
 
 class Plan(Record):
     amount: Amount
     currency: Currency
     interval: str
+    name: str | None = None
+    per_seat: bool = False
+    prices: dict[Currency, Amount] = Field(default_factory=dict)
+    """The amount in other currencies."""
 
 
 class Subscription(Record):
@@ -55,10 +62,27 @@ class Subscription(Record):
     plan: str
     status: str = "active"
     started_at: Moment | None = None
+    quantity: Count | None = None
+    currency: Currency | None = None
+    renews_at: Moment | None = None
+    ends_at: Moment | None = None
+    """When it ended, or is set to."""
+    trial_ends_at: Moment | None = None
 
     @property
     def wanted(self) -> bool:
         return self.status not in ("canceled", "cancelled", "ended", "expired", "incomplete_expired")
+
+
+class InvoiceLine(Frozen):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    description: Remark | None = None
+    amount: Annotated[StrictInt, Field(gt=-(2**63), lt=2**63)]
+    """Negative for a credit, such as the unused time on an old plan."""
+    quantity: Count | None = None
+    plan: str | None = None
+    proration: bool = False
 
 
 class Invoice(Record):
@@ -72,6 +96,13 @@ class Invoice(Record):
     description: Remark | None = None
     credited: Amount = 0
     """What has gone back to the customer as credit since it was paid."""
+    number: str | None = None
+    """What the customer sees on it, such as INV-2041."""
+    status: Literal["paid", "open", "void"] | None = None
+    tax: Amount = 0
+    discount: Amount = 0
+    coupon: Remark | None = None
+    lines: list[InvoiceLine] = Field(default_factory=list)
 
 
 class Charge(Record):

@@ -89,7 +89,11 @@ class Sandbox:
         return self._find(Customer, func.lower(RECORDS.c.id) == func.lower(customer_id))
 
     def customers_with_email(self, email: str) -> list[Customer]:
-        return self._find(Customer, func.lower(RECORDS.c.body["email"].as_string()) == func.lower(email))
+        """Those whose own email it is, or else those who list it among their contacts."""
+        if owners := self._find(Customer, func.lower(RECORDS.c.body["email"].as_string()) == func.lower(email)):
+            return owners
+        with_contacts = self._find(Customer, RECORDS.c.body["contacts"].as_string() != "[]")
+        return [customer for customer in with_contacts if email.lower() in map(str.lower, customer.contacts)]
 
     def plans(self) -> list[Plan]:
         return self._find(Plan)

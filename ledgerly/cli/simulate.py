@@ -2,19 +2,27 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.progress import Progress, TimeElapsedColumn
 
 from ledgerly.cli import views
-from ledgerly.cli.terminal import AsJson, Home, terminal
+from ledgerly.cli.terminal import AsJson, Home, Terminal, terminal
 from ledgerly.errors import InvalidInputError
+
+if TYPE_CHECKING:
+    from ledgerly.simulation.queues import QueueReport
+    from ledgerly.simulation.report import Report
 
 CONTENDERS = ("nothing", "no-memory", "full-history", "top-k", "ledgerly")
 
 
 def simulate(
+    context: typer.Context,
+    queue: Annotated[
+        Path | None, typer.Option(help="Grade this folder's inbox instead: articles/, billing.json and tickets.jsonl.")
+    ] = None,
     tickets: Annotated[int, typer.Option(min=1, max=20_000)] = 100,
     months: Annotated[int, typer.Option(min=1, max=120)] = 6,
     seed: Annotated[int, typer.Option(help="The same seed gives the same world and grades.")] = 1,
@@ -35,10 +43,28 @@ def simulate(
     home: Home = None,
     as_json: AsJson = False,
 ) -> None:
-    """Grade Ledgerly and its baselines on months of made-up tickets. Of the data folder, only policies are read."""
+    """Grade Ledgerly and its baselines on made-up tickets, or on a queue. Of the data folder, only policies are read."""
     names = [name.strip().lower() for name in contenders.split(",")]
     if unknown := [name for name in names if name not in CONTENDERS]:
         raise typer.BadParameter(f"{unknown[0]!r} is not one of {', '.join(CONTENDERS)}.", param_hint="--contenders")
+    options = {
+        "tickets": tickets,
+        "months": months,
+        "seed": seed,
+        "contenders": names,
+        "novice": novice,
+        "error_rate": error_rate,
+        "stray_rejections": stray_rejections,
+        "house_rules": house_rules,
+        "trials": trials,
+        "scenarios": scenarios or [],
+        "only": only or [],
+        "messages": messages,
+        "scorecard": scorecard,
+    }
+    for name in options if queue else ():
+        if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE":
+            raise typer.BadParameter("A queue brings its own tickets.", param_hint=f"--{name.replace('_', '-')}")
     with terminal(as_json) as output:
         from ledgerly import simulation
         from ledgerly.settings import read_settings
@@ -50,20 +76,9 @@ def simulate(
         own_policies = settings.folder(home) / "policies"
         with Progress(*Progress.get_default_columns(), TimeElapsedColumn(), console=output.console) as progress:
             bar = progress.add_task("Simulating", total=None)
+            chosen: dict[str, Any] = {"queue": queue} if queue else options
             report = simulation.simulate(
-                tickets=tickets,
-                months=months,
-                seed=seed,
-                contenders=names,
-                novice=novice,
-                error_rate=error_rate,
-                stray_rejections=stray_rejections,
-                house_rules=house_rules,
-                trials=trials,
-                scenarios=scenarios or [],
-                only=only or [],
-                messages=messages,
-                scorecard=scorecard,
+                **chosen,
                 policies=own_policies if own_policies.is_dir() else None,
                 workers=workers or min(os.cpu_count() or 1, 4),
                 on_progress=lambda done, total: progress.update(bar, completed=done, total=total),
@@ -71,17 +86,30 @@ def simulate(
         out.mkdir(parents=True, exist_ok=True)
         (out / "report.json").write_text(report.model_dump_json(), "utf-8")
         (out / "report.html").write_text(report.html(), "utf-8")
-
-        for summary in report.summaries.values():
-            scores = {name: score.to_json() for name, score in report.scorecard.get(summary.contender, {}).items()}
-            output.show(summary.to_json() | {"scorecard": scores})
-        output.console.print(views.comparison(f"{tickets} tickets", report.figures()))
-        if report.scorecard:
-            output.console.print("", views.comparison("Memory scorecard", report.scores()))
-        for play in report.trials.get("ledgerly", [[]])[0]:
-            for lesson in play.learned:
-                output.say(f"\nLearned after {play.ticket_id}: {lesson}")
+        if isinstance(report, simulation.Report):
+            _show_world(report, output)
+        else:
+            _show_queue(report, output)
         output.say(f"\nReasoner: {report.reasoner}. Every ticket is in {out / 'report.html'}", "bold")
+
+
+def _show_world(report: "Report", output: Terminal) -> None:
+    for summary in report.summaries.values():
+        scores = {name: score.to_json() for name, score in report.scorecard.get(summary.contender, {}).items()}
+        output.show(summary.to_json() | {"scorecard": scores})
+    output.console.print(views.comparison(f"{len(report.tickets)} tickets", report.figures()))
+    if report.scorecard:
+        output.console.print("", views.comparison("Memory scorecard", report.scores()))
+    for play in report.trials.get("ledgerly", [[]])[0]:
+        for lesson in play.learned:
+            output.say(f"\nLearned after {play.ticket_id}: {lesson}")
+
+
+def _show_queue(report: "QueueReport", output: Terminal) -> None:
+    total = len(report.messages)
+    output.show(report.model_dump(exclude={"messages"}) | {"messages": total})
+    rows = {verdict: {"messages": n, "share": f"{n / total:.0%}"} for verdict, n in report.verdicts.items()}
+    output.console.print(views.comparison(f"{report.queue}, {total} messages", rows))
 
 
 def _check_writable(folder: Path) -> None:

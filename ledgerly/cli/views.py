@@ -44,7 +44,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
     return view
 
 
-def comparison(title: str, rows: Mapping[str, Mapping[Any, object]]) -> Table:
+def comparison(title: str, rows: Mapping[Any, Mapping[Any, object]]) -> Table:
     """One column for each contender."""
     names = list(next(iter(rows.values())))
     view = table([title, *names], ([label, *(row.get(name, "–") for name in names)] for label, row in rows.items()))

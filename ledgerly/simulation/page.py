@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from ledgerly.billing.money import major, money
 from ledgerly.simulation import charts
@@ -35,7 +35,7 @@ MEASURES = {
 }
 
 
-def render(report: Report) -> str:
+def template(name: str) -> Template:
     templates = Environment(
         loader=PackageLoader("ledgerly.simulation", "."),
         autoescape=True,
@@ -43,11 +43,15 @@ def render(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    return templates.get_template(name)
+
+
+def render(report: Report) -> str:
     plays = {name: trials[0] for name, trials in report.trials.items()}
     by_scenario = defaultdict(list)
     for number, ticket in enumerate(report.tickets):
         by_scenario[ticket.scenario].append(number)
-    return templates.get_template("page.html.jinja").render(
+    return template("page.html.jinja").render(
         report=report,
         plays=plays,
         by_scenario=dict(sorted(by_scenario.items())),

@@ -6,14 +6,18 @@ from concurrent.futures import ProcessPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing import get_context
+from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, overload
 
+from ledgerly.errors import InvalidInputError
 from ledgerly.settings import read_settings
 from ledgerly.simulation.contenders import Contender, Name
 from ledgerly.simulation.grading import Play
 from ledgerly.simulation.playing import Calendar, do_nothing, play
+from ledgerly.simulation.queue_run import play_queue
+from ledgerly.simulation.queues import QueueReport
 from ledgerly.simulation.report import Options, Report
 from ledgerly.simulation.reviewer import Reviewer
 from ledgerly.simulation.scenarios import Playbook, load_playbook
@@ -28,10 +32,22 @@ SCORECARD_STEPS = 20
 """A scorecard takes about as long as this many tickets."""
 
 
+@overload
+def simulate(
+    *, queue: str | PathLike[str], policies: Path | None = ..., on_progress: Progress = ...
+) -> QueueReport: ...
+@overload
+def simulate(
+    *, workers: int = ..., policies: Path | None = ..., on_progress: Progress = ..., **options: Any
+) -> Report: ...
 def simulate(
     *, workers: int = 1, policies: Path | None = None, on_progress: Progress = lambda done, total: None, **options: Any
-) -> Report:
+) -> Report | QueueReport:
     """`options` are those of `ledgerly simulate`. The same ones give the same grades, with any number of workers."""
+    if (queue := options.pop("queue", None)) is not None:
+        if options:
+            raise InvalidInputError(f"A queue brings its own tickets, so {next(iter(options))} does not apply to it.")
+        return play_queue(Path(queue), policies, on_progress)
     chosen = checked(Options, options, "The simulation")
     book = load_playbook(chosen.scenarios, chosen.messages).only(chosen.only)
     world = build_world(book, chosen.tickets, chosen.months, chosen.seed, chosen.house_rules)

@@ -1,0 +1,41 @@
+"""Plays a graded queue against Ledgerly, in a temporary data folder. Nobody approves or answers anything."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ledgerly.app import Ledgerly
+from ledgerly.errors import InvalidInputError, NotFoundError
+from ledgerly.intake.messages import Contact
+from ledgerly.intake.senders import Senders
+from ledgerly.simulation.playing import Calendar
+from ledgerly.simulation.queues import Graded, QueueMessage, QueueReport, grade, read_queue
+
+
+def play_queue(folder: Path, policies: Path | None, on_progress: Callable[[int, int], object]) -> QueueReport:
+    messages = read_queue(folder)
+    calendar, graded = Calendar(messages[0].created_at), list[Graded]()
+    with TemporaryDirectory(prefix="ledgerly-queue-") as home:
+        if policies:
+            shutil.copytree(policies, Path(home, "policies"), ignore=shutil.ignore_patterns("articles"))
+        shutil.copytree(folder / "articles", Path(home, "policies", "articles"))
+        with Ledgerly(home, clock=calendar, sandbox=True) as app:
+            app.billing.load(folder / "billing.json")
+            for message in messages:
+                on_progress(len(graded), len(messages))
+                calendar.now = message.created_at
+                graded.append(_play(message, app))
+            on_progress(len(graded), len(messages))
+            return QueueReport(queue=folder.resolve().name, reasoner=app._services.reasoner.name, messages=graded)
+
+
+def _play(message: QueueMessage, app: Ledgerly) -> Graded:
+    """A message that `ledgerly run` would report and skip counts as handed over: a person knows of it."""
+    pending = {approval.id for approval in app.approvals()}
+    try:
+        customer_id = Senders(app.billing).customer_id(Contact(email=message.email))
+        outcome = app.handle(customer_id, message.text, ticket_id=message.ticket_id)
+    except (InvalidInputError, NotFoundError) as error:
+        return Graded(message=message, verdict="handed over", faults=[f"It was reported and skipped: {error}"])
+    return grade(message, outcome, pending)
