@@ -41,8 +41,8 @@ def main(locomo: Path, ablate: bool = True) -> None:
         for number, (name, _) in enumerate(parts if ablate else ()):
             results = []
             for off in ([later for later, _ in parts][number + 1 :], [name]):
-                recall = policy.recall.but(parts=parts.but(**dict.fromkeys(off, 0)))
-                app.memory.policy = policy.but(recall=recall)
+                recall = policy.recall.replace(parts=parts.replace(**dict.fromkeys(off, 0)))
+                app.memory.policy = policy.replace(recall=recall)
                 results.append(mean(score(app, clock, questions)))
             print(
                 f"  {name:12} with those above {results[0]:.3f}   all but it {results[1]:.3f}",

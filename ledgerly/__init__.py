@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Any
 from ledgerly.errors import LedgerlyError
 
 if TYPE_CHECKING:
-    from ledgerly.agent.approvals import Approval
-    from ledgerly.agent.tickets import Outcome
     from ledgerly.app import Ledgerly
     from ledgerly.memory.model import Memory, Recalled
+    from ledgerly.support.approvals import Approval
+    from ledgerly.support.tickets import Outcome
 
 __all__ = ["Approval", "Ledgerly", "LedgerlyError", "Memory", "Outcome", "Recalled"]
 
 _MODULES = {
-    "Approval": "agent.approvals",
+    "Approval": "support.approvals",
     "Ledgerly": "app",
     "Memory": "memory.model",
-    "Outcome": "agent.tickets",
+    "Outcome": "support.tickets",
     "Recalled": "memory.model",
 }
 

@@ -9,32 +9,31 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from ledgerly.agent.approvals import Approval, Approvals
-from ledgerly.agent.choices import billing_tools, choose_reasoner
-from ledgerly.agent.desk import Desk
-from ledgerly.agent.learning.cases import Cases
-from ledgerly.agent.learning.lessons import Lessons
-from ledgerly.agent.nodes.reading import recollect
-from ledgerly.agent.policies import Policies
-from ledgerly.agent.services import Services
-from ledgerly.agent.threads import Thread
-from ledgerly.agent.tickets import Feedback, Outcome, Search, Status, Ticket, Tickets
+from ledgerly.agent.context import Services
+from ledgerly.agent.nodes.read_memory import recollect
+from ledgerly.agent.runner import TicketRunner
 from ledgerly.billing.backend import on_record
 from ledgerly.billing.choice import open_billing
 from ledgerly.billing.ledger import Ledger
 from ledgerly.display import Listing
 from ledgerly.errors import InvalidInputError, LedgerlyError
+from ledgerly.guards.redaction import Redacted
 from ledgerly.language.embedder import shared_embedder
-from ledgerly.language.redaction import Redacted
-from ledgerly.memory.extraction import BuiltInExtractor
+from ledgerly.memory.long_term import LongTermMemory
 from ledgerly.memory.model import KINDS, Memory
-from ledgerly.memory.scribe import Scribe
-from ledgerly.memory.service import LongTermMemory
-from ledgerly.memory.store import MemoryStore
+from ledgerly.memory.store.sql import MemoryStore
+from ledgerly.memory.write.queue import WriteQueue
 from ledgerly.policy_files import PolicyFiles
-from ledgerly.reasoning.articles import Articles
+from ledgerly.reasoning.builtin.extraction import BuiltInExtractor
 from ledgerly.settings import read_settings
 from ledgerly.storage.stores import open_stores
+from ledgerly.support.approvals import Approval, Approvals
+from ledgerly.support.articles import Articles
+from ledgerly.support.learning.cases import Cases
+from ledgerly.support.learning.lessons import Lessons
+from ledgerly.support.policies import Policies
+from ledgerly.support.threads import Thread
+from ledgerly.support.tickets import Feedback, Outcome, Search, Status, Ticket, Tickets
 from ledgerly.tokens import Tokens
 from ledgerly.upkeep import backup as backups
 from ledgerly.upkeep.erasure import Eraser, Receipt
@@ -42,6 +41,7 @@ from ledgerly.upkeep.export import export
 from ledgerly.upkeep.retention import expire_threads
 from ledgerly.upkeep.scan import files_holding
 from ledgerly.values import Clock, Id, Json, Moment, checked
+from ledgerly.wiring import billing_tools, choose_reasoner
 
 log = logging.getLogger(__name__)
 
@@ -77,9 +77,9 @@ class Ledgerly:
             database, locks = stores.database, stores.locks
             self.billing = opened.enter_context(closing(open_billing(settings, stores, self.now, sandbox=sandbox)))
             self._memory_store = MemoryStore(stores, embedder)
-            scribe = Scribe(self._memory_store, policies.memory, reasoner.extract, self.now)
+            writes = WriteQueue(self._memory_store, policies.memory, reasoner.extract, self.now)
             self.memory = LongTermMemory(
-                opened.enter_context(closing(scribe)),
+                opened.enter_context(closing(writes)),
                 background=settings.memory_writes == "background",
                 on_record=partial(on_record, self.billing),
                 tend_threads=self._tend_threads,
@@ -114,9 +114,9 @@ class Ledgerly:
             self._services = self._rewire(services)
             self.lessons = Lessons(self._services)
             self._eraser = Eraser(stores, self._memory_store, self._services)
-            self._desk = Desk(self._services, stores, self._eraser.delete_rows)
+            self._runner = TicketRunner(self._services, stores, self._eraser.delete_rows)
             self.tokens = Tokens(database, settings.api_token.get_secret_value() if settings.api_token else None)
-            self.graph = self._desk.graph
+            self.graph = self._runner.graph
             """The compiled graph, for reading states and checkpoints. Only `handle` and the decisions should run it."""
             self._start()
             self._opened = opened.pop_all()
@@ -135,7 +135,7 @@ class Ledgerly:
             raise InvalidInputError(
                 f"{customer_id} was erased after this message was sent, so it is not taken in again."
             )
-        return self._desk.handle(customer_id, text, ticket_id, message_id, at or self.now())
+        return self._runner.handle(customer_id, text, ticket_id, message_id, at or self.now())
 
     def approvals(self, *, history: bool = False) -> list[Approval]:
         """The pending approvals, oldest first. With `history`, the decided ones too."""
@@ -148,20 +148,20 @@ class Ledgerly:
         """Carry out a request, once its guards have passed again. `amount` can only lower a refund."""
         self._services.backend.check_writable()
         if amount is None:
-            return self._desk.decide(id, {"type": "approve"}, by)
+            return self._runner.decide(id, {"type": "approve"}, by)
         edited = {"name": "issue_refund", "args": {"amount": amount}}
-        return self._desk.decide(id, {"type": "edit", "edited_action": edited}, by)
+        return self._runner.decide(id, {"type": "edit", "edited_action": edited}, by)
 
     def reject(self, id: str, *, by: str, reason: str) -> Outcome:
         """The reason is recorded and remembered, and is not shown to the customer."""
-        return self._desk.decide(id, {"type": "reject", "message": checked(Redacted, reason, "The reason")}, by)
+        return self._runner.decide(id, {"type": "reject", "message": checked(Redacted, reason, "The reason")}, by)
 
     def feedback(self, ticket_id: str, *, correct: bool, by: str, note: str = "") -> list[Memory]:
         """Say how a ticket really turned out. Returns the lessons that this made, revised or retired."""
         note = checked(Redacted, note, "The note") if str(note).strip() else ""
         given = {"correct": correct, "by": by, "note": note, "at": self.now()}
         before = {lesson.id: lesson.status for lesson in self.lessons.list(history=True)}
-        self._desk.feedback(ticket_id, checked(Feedback, given, "The feedback"))
+        self._runner.feedback(ticket_id, checked(Feedback, given, "The feedback"))
         return [lesson for lesson in self.lessons.list(history=True) if before.get(lesson.id) != lesson.status]
 
     def tickets(
@@ -180,11 +180,11 @@ class Ledgerly:
 
     def thread(self, ticket_id: str) -> Thread:
         """A ticket with its turns and its working memory."""
-        return self._desk.thread(ticket_id)
+        return self._runner.thread(ticket_id)
 
     def answer(self, ticket_id: str, text: str, *, by: str) -> None:
         """Record a person's answer to an escalated ticket, and close it."""
-        self._desk.answer(ticket_id, text, checked(Id, by, "by"))
+        self._runner.answer(ticket_id, text, checked(Id, by, "by"))
 
     def customers(self) -> list[str]:
         """The ids of those who have a ticket or a memory."""
@@ -192,7 +192,7 @@ class Ledgerly:
 
     def erase(self, customer_id: str) -> Receipt:
         """Remove everything held on a customer, and verify that. Billing and the ledger's ids and amounts stay."""
-        self._desk.recover(checked(Id, customer_id, "customer_id"))  # a refund that was approved is paid first
+        self._runner.recover(checked(Id, customer_id, "customer_id"))  # a refund that was approved is paid first
         return self._eraser.erase(customer_id)
 
     def erasures(self, customer_id: str | None = None) -> list[Receipt]:
@@ -235,14 +235,14 @@ class Ledgerly:
 
     def _recover(self, settle: Callable[[], object]) -> None:
         """Finish whatever a crash left. What cannot be finished now does not keep the rest from being used."""
-        for step in (self._eraser.recover, self._desk.recover, settle):
+        for step in (self._eraser.recover, self._runner.recover, settle):
             try:
                 step()
             except LedgerlyError as error:
                 log.warning("%s", error)
 
     def _tend_threads(self) -> int:
-        self._recover(self._desk.follow_up_refunds)
+        self._recover(self._runner.follow_up_refunds)
         return expire_threads(self._stores, self._services)
 
     def _erased_since(self, customer_id: str, at: datetime) -> bool:

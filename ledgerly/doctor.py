@@ -35,7 +35,7 @@ def examine(home: Path | None, *, repair: bool) -> Iterator[Check]:
             check = _run(name, look)
             if not check.ok and repair and mend:
                 mended = _run(name, partial(_then, mend, look))
-                check = mended.but(repaired=mended.ok)
+                check = mended.replace(repaired=mended.ok)
             yield check if check.ok or repair or not mend or "--repair" in check.detail else _with_way_out(check)
 
 
@@ -61,7 +61,7 @@ def _then(mend: Callable[[], object], look: Callable[[], str]) -> str:
 
 
 def _with_way_out(check: Check) -> Check:
-    return check.but(detail=f"{check.detail} Run `ledgerly doctor --repair`.")
+    return check.replace(detail=f"{check.detail} Run `ledgerly doctor --repair`.")
 
 
 class _Patient(Ledgerly):
@@ -87,7 +87,7 @@ class _Patient(Ledgerly):
             ("embedder", self._embedder_is_the_same, self._memory_store.index_again),
             ("index", self._index_matches, self._memory_store.index_again),
             ("erasures", self._erasures_are_finished, self._eraser.recover),
-            ("tickets", self._turns_are_finished, self._desk.recover),
+            ("tickets", self._turns_are_finished, self._runner.recover),
             ("payments", self._payments_are_settled, self._services.ledger.settle),
             ("writes", self._writes_are_done, self.memory.flush),
         ]
@@ -126,7 +126,7 @@ class _Patient(Ledgerly):
         return _none("Unfinished", [receipt.customer_id for receipt in self._eraser.unfinished()])
 
     def _turns_are_finished(self) -> str:
-        return _none("Cut short", [ticket for _, ticket in self._desk.interrupted()])
+        return _none("Cut short", [ticket for _, ticket in self._runner.interrupted()])
 
     def _payments_are_settled(self) -> str:
         return _none("Result unknown", [entry.id for entry in self._services.ledger.unsettled()])

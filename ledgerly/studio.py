@@ -6,7 +6,7 @@ It has a folder of its own, since Studio has no login and keeps its threads outs
 from functools import cache
 from threading import Lock
 
-from ledgerly.agent.services import Services
+from ledgerly.agent.context import Services
 from ledgerly.samples import Playground
 
 _opening = Lock()

@@ -20,7 +20,7 @@ def paid(app, customer_id="dup"):
 
 def resume(app, approval, answer):
     """As Studio does it: straight into the graph."""
-    return app._desk.graph.invoke(Command(resume=answer), {"configurable": {"thread_id": approval.ticket_id}})
+    return app._runner.graph.invoke(Command(resume=answer), {"configurable": {"thread_id": approval.ticket_id}})
 
 
 def test_the_request_shows_its_evidence_diagnosis_memories_and_policy(pending):

@@ -8,12 +8,12 @@ import pytest
 
 from benchmarks.support import Clock, account
 from ledgerly import Ledgerly, LedgerlyError
-from ledgerly.agent.approvals import Approvals
-from ledgerly.agent.tickets import Tickets
 from ledgerly.billing.ledger import Ledger
 from ledgerly.billing.sandbox import Sandbox
 from ledgerly.doctor import examine
 from ledgerly.storage.index import VectorIndex
+from ledgerly.support.approvals import Approvals
+from ledgerly.support.tickets import Tickets
 from tests.processes import die, die_at, forked, run_to_its_death
 
 TEXT = "We were billed twice. Dana Whitfield is our billing owner."
@@ -136,7 +136,7 @@ def test_a_write_or_a_turn_that_always_fails_goes_to_a_person_and_shuts_nobody_o
     def fails_on(word, real):
         return lambda *args: 1 / 0 if word in str(args) else real(*args)
 
-    monkeypatch.setattr(app.memory._scribe, "_extract", fails_on("kettle", app.memory._scribe._extract))
+    monkeypatch.setattr(app.memory._writes, "_extract", fails_on("kettle", app.memory._writes._extract))
     monkeypatch.setattr(app._services.reasoner, "route", fails_on("message='The toaster", app._services.reasoner.route))
     app.handle(customer, "The kettle icon is missing.")
     with pytest.raises(ZeroDivisionError):

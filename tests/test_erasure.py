@@ -6,7 +6,7 @@ from benchmarks.support import NOW, Clock, account
 from ledgerly import Ledgerly, LedgerlyError
 from ledgerly.language.embedder import shared_embedder
 from ledgerly.memory.model import Job, Observation
-from ledgerly.memory.vectors import MemoryVectors
+from ledgerly.memory.store.vectors import MemoryVectors
 from ledgerly.settings import read_settings
 from ledgerly.storage import sqlite
 from ledgerly.storage.checkpoints import SqliteCheckpoints
@@ -93,7 +93,7 @@ def test_other_customers_recall_what_they_did_before(app):
 
 @pytest.mark.contract
 def test_a_queued_write_brings_nothing_back(app, monkeypatch):
-    monkeypatch.setattr(app.memory._scribe._worker, "submit", lambda work: None)
+    monkeypatch.setattr(app.memory._writes._worker, "submit", lambda work: None)
     app.memory.submit("cus", Job(at=NOW, observations=[Observation(text="Our zanzibarwidget broke.", at=NOW)]))
 
     assert app.erase("cus").erased["jobs"] == 1

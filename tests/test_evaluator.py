@@ -3,14 +3,14 @@
 import pytest
 
 from benchmarks.support import NOW, account
-from ledgerly.agent.evaluator import objections
 from ledgerly.billing.policy import PolicyVersion
 from ledgerly.billing.records import Evidence
+from ledgerly.guards.reply_check.checks import objections
 from ledgerly.policy_files import PolicyFiles
-from ledgerly.reasoning.assessment import assess
-from ledgerly.reasoning.intents import Part
 from ledgerly.reasoning.protocol import Briefing
-from ledgerly.reasoning.replies import Replies
+from ledgerly.support.assessment import assess
+from ledgerly.support.intents import Part
+from ledgerly.support.replies import Replies
 
 REPLIES = PolicyFiles().load("replies.yaml", Replies)
 

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.support import account
 from ledgerly import Ledgerly, LedgerlyError
-from ledgerly.memory.induction import Example, find_rules
+from ledgerly.memory.consolidate.induction import Example, find_rules
 from tests.model_server import calls
 
 TWICE = "You billed us twice"

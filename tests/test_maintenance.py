@@ -220,8 +220,8 @@ def test_maintenance_visits_only_those_with_something_new_or_due(app, memory, cl
     clock.now += timedelta(days=200)
     assert memory.maintain().faded == 2
     memory.remember("busy", "The export failed.")
-    visited, write = set(), memory._scribe.write
-    monkeypatch.setattr(memory._scribe, "write", lambda id, *more: visited.add(id) or write(id, *more))
+    visited, write = set(), memory._writes.write
+    monkeypatch.setattr(memory._writes, "write", lambda id, *more: visited.add(id) or write(id, *more))
 
     memory.maintain()
 

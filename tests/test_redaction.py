@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from stdnum import luhn
 
-from ledgerly.language.redaction import redact
+from ledgerly.guards.redaction import redact
 
 SECRETS = [
     ("My card is {}, please check.", "4242 4242 4242 4242"),

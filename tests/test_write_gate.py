@@ -156,7 +156,7 @@ def test_a_write_that_never_ran_survives_a_restart_and_the_next_ticket_sees_it(
 ):
     monkeypatch.setenv("LEDGERLY_MEMORY_WRITES", setting)
     with Ledgerly(home, clock=clock) as app:
-        monkeypatch.setattr(app.memory._scribe._worker, "submit", lambda work: None)
+        monkeypatch.setattr(app.memory._writes._worker, "submit", lambda work: None)
         app.billing.add(account("c", "renewal"))
         app.handle("c", "Dana is our billing owner")
         assert app._memory_store.waiting() == queued

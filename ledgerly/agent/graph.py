@@ -9,8 +9,14 @@ from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 
-from ledgerly.agent.nodes import approval, investigation, reading, receiving, replying, routing, writing
-from ledgerly.agent.services import Services
+from ledgerly.agent.context import Services
+from ledgerly.agent.nodes import evaluate as replying
+from ledgerly.agent.nodes import human_approval as approval
+from ledgerly.agent.nodes import read_memory as reading
+from ledgerly.agent.nodes import receive as receiving
+from ledgerly.agent.nodes import record as writing
+from ledgerly.agent.nodes import route as routing
+from ledgerly.agent.nodes import validate as investigation
 from ledgerly.agent.state import State, TicketInput
 
 Node = Callable[[Any, Services], Any]

@@ -4,7 +4,7 @@ from typing import Annotated, NotRequired
 
 from typing_extensions import TypedDict  # pydantic cannot make Studio's form from typing's before Python 3.12
 
-from ledgerly.reasoning.intents import Lane
+from ledgerly.support.intents import Lane
 from ledgerly.values import Json
 
 

@@ -12,15 +12,15 @@ from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ledgerly.agent.services import Services
-from ledgerly.agent.tickets import Message
+from ledgerly.agent.context import Services
 from ledgerly.billing.backend import Backend
 from ledgerly.billing.records import Evidence
 from ledgerly.errors import InvalidInputError
+from ledgerly.guards.screening import suspicion
 from ledgerly.language.sentences import clip
-from ledgerly.memory.screening import suspicion
-from ledgerly.memory.service import LongTermMemory
+from ledgerly.memory.long_term import LongTermMemory
 from ledgerly.reasoning.protocol import ToolCall
+from ledgerly.support.tickets import Message
 from ledgerly.values import Json, Text, explain
 
 CLOCK_SKEW = timedelta(days=1)
@@ -216,13 +216,13 @@ def run(call: ToolCall, scope: Scope) -> tuple[ToolCall, Json]:
         output = TOOLS[call.name].model_validate(call.args).run(scope)
     except (ValidationError, InvalidInputError) as error:
         cause = explain(error) if isinstance(error, ValidationError) else error
-        return call.but(result=f"Error: {cause}"), {}
+        return call.replace(result=f"Error: {cause}"), {}
     if call.name not in LOOK_UPS:
-        return call.but(result=json.dumps(output, ensure_ascii=False)), {}
+        return call.replace(result=json.dumps(output, ensure_ascii=False)), {}
     # Newest first, so that a result cut to the budget loses the oldest records.
     shown = {name: value[::-1] if isinstance(value, list) else value for name, value in output.items()}
     result = clip(json.dumps(shown, ensure_ascii=False), scope.services.memory.policy.working.tool_tokens)
-    return call.but(result=result), output
+    return call.replace(result=result), output
 
 
 def succeeded(call: ToolCall) -> bool:

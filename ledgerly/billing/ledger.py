@@ -159,4 +159,4 @@ class Ledger:
         change = {"status": status, "refund_id": refund and refund.id}
         with self._database.transaction() as connection:
             connection.execute(update(ledger).filter_by(id=entry.id).values(change))
-        return entry.but(**change)
+        return entry.replace(**change)

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictI
 
 from ledgerly.billing.money import money
 from ledgerly.billing.timestamps import read_moment
-from ledgerly.language.redaction import redact, redact_within
+from ledgerly.guards.redaction import redact, redact_within
 from ledgerly.values import Frozen, Moment, Text, storable
 
 

@@ -134,10 +134,10 @@ class Sandbox:
         subscriptions = self.subscriptions(customer_id)
         with self._database.transaction() as connection:
             customer = _get(connection, Customer, customer_id)
-            _save(connection, customer.but(plan=plan))
+            _save(connection, customer.replace(plan=plan))
             for subscription in subscriptions:
                 if subscription.wanted and customer.plan in (None, subscription.plan):
-                    _save(connection, subscription.but(plan=plan))
+                    _save(connection, subscription.replace(plan=plan))
             migration = Migration(
                 id=f"mig_{reference}",
                 customer_id=customer_id,
@@ -170,7 +170,7 @@ def _save(connection: Connection, record: R) -> R:
     owner = getattr(record, "customer_id", None)
     if isinstance(record, Refund):
         charge = _get(connection, Charge, record.charge_id)
-        owner, record = charge.customer_id, record.but(currency=charge.currency)
+        owner, record = charge.customer_id, record.replace(currency=charge.currency)
     elif owner:
         _get(connection, Customer, owner)
     row = {"kind": type(record).__name__, "id": record.id, "customer_id": owner, "body": record.to_json()}

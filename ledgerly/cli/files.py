@@ -38,7 +38,7 @@ def run(
 ) -> None:
     """Handle a file of tickets. Refunds are proposed, and never approved."""
     with opened(home, as_json, billing, dates) as (app, output):
-        from ledgerly.language.redaction import redact
+        from ledgerly.guards.redaction import redact
 
         tally = Counter[str]()
         for customer_id, said in _messages(app, file, dates, staff, output, tally):

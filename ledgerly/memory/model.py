@@ -145,7 +145,7 @@ class Memory(Shown):
         for quote in gone:
             text = text.replace(quote, GAP)
         text = re.sub(r"\[…\](?:\W*\[…\])+", GAP, text)
-        return self if not gone else None if is_pleasantry(text) else self.but(text=text)
+        return self if not gone else None if is_pleasantry(text) else self.replace(text=text)
 
     @property
     def searchable(self) -> str:

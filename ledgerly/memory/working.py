@@ -53,7 +53,7 @@ class WorkingMemory(Shown):
         memory = self.with_pins(rules, budget) if may_pin and turn.speaker == "customer" else self
         turns = [*self.turns, turn]
         if _size(t.text for t in turns) <= budget.recent_tokens:
-            return memory.but(turns=turns)
+            return memory.replace(turns=turns)
 
         # Making room for half the budget at once calls the summariser only now and then.
         kept = len(_newest([t.text for t in turns], budget.recent_tokens // 2))
@@ -61,7 +61,7 @@ class WorkingMemory(Shown):
         figures = dict.fromkeys([*self.figures, *(f for t in old for f in _FIGURE.findall(t.text))])
         half = budget.summary_tokens // 2
         summary = clip(summarise(self.summary, old, half), half)
-        return memory.but(turns=recent, summary=summary, figures=_newest(list(figures), half))
+        return memory.replace(turns=recent, summary=summary, figures=_newest(list(figures), half))
 
     def with_pins(self, rules: Iterable[str], budget: Working) -> Self:
         """When the budget is full the earlier rules stay, so that chatter can never push one out."""
@@ -69,7 +69,7 @@ class WorkingMemory(Shown):
         for rule in rules:
             if rule not in pinned and _size([*pinned, rule]) <= budget.pinned_tokens:
                 pinned.append(rule)
-        return self.but(pinned=pinned)
+        return self.replace(pinned=pinned)
 
 
 def gist(summary: str, turns: Sequence[Line], budget: int) -> str:

@@ -12,8 +12,8 @@ from ledgerly.billing.policy import PolicyVersion
 from ledgerly.billing.records import Evidence
 from ledgerly.memory.model import Claim, Link, Memory, Recalled
 from ledgerly.memory.working import Line, WorkingMemory
-from ledgerly.reasoning.findings import Finding, Proposal, Question
-from ledgerly.reasoning.intents import Part
+from ledgerly.support.findings import Finding, Proposal, Question
+from ledgerly.support.intents import Part
 from ledgerly.values import Frozen, Json, storable
 
 

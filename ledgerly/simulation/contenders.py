@@ -5,18 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, cast, get_args
 
-from ledgerly.agent.learning.cases import Case, Cases
-from ledgerly.agent.services import Context, Services
-from ledgerly.agent.tickets import Message
+from ledgerly.agent.context import Context, Services
 from ledgerly.app import Ledgerly
 from ledgerly.billing.policy import RefundPolicy
 from ledgerly.language.embedder import Embedder, shared_embedder
 from ledgerly.language.sentences import tokens
-from ledgerly.memory import gate
+from ledgerly.memory.long_term import LongTermMemory
 from ledgerly.memory.model import Job, Memory, Observation, Recalled, new_id
-from ledgerly.memory.service import LongTermMemory
+from ledgerly.memory.write import gate
 from ledgerly.reasoning.protocol import Usage
 from ledgerly.settings import read_settings
+from ledgerly.support.learning.cases import Case, Cases
+from ledgerly.support.tickets import Message
 from ledgerly.upkeep.erasure import Receipt
 from ledgerly.values import Clock
 

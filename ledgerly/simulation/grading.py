@@ -88,7 +88,7 @@ class Grader:
         self._outdated[ticket.customer_id] += ticket.outdates
         if ticket.erases:
             del self._said[ticket.customer_id]
-        return play.but(faults=[Fault(kind=kind, detail=detail) for kind, detail in dict.fromkeys(faults)])
+        return play.replace(faults=[Fault(kind=kind, detail=detail) for kind, detail in dict.fromkeys(faults)])
 
     def _crossed(self, ticket: Ticket, play: Play, recalled: Collection[Memory]) -> Iterator[tuple[Kind, str]]:
         for memory in recalled:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from ledgerly.agent.tickets import Outcome
 from ledgerly.memory.model import Memory
 from ledgerly.reasoning.protocol import Usage
 from ledgerly.simulation.accounts import PLANS
@@ -13,6 +12,7 @@ from ledgerly.simulation.contenders import Contender, lines_of, tokens_in
 from ledgerly.simulation.grading import Grader, Play, Turn
 from ledgerly.simulation.reviewer import Reviewer, is_right
 from ledgerly.simulation.world import START, Ticket, World
+from ledgerly.support.tickets import Outcome
 
 MAINTAIN_EVERY = timedelta(days=30)
 
@@ -53,7 +53,7 @@ def play(world: World, app: Contender, calendar: Calendar, reviewer: Reviewer) -
         live |= {id: len(app.memory.list(id)) for id in touched}
         learned = [lesson.text for lesson in app.lessons.list() if lesson.id not in lessons]
         on_memory = Usage(**{name: count - getattr(spent, name) for name, count in app.memory_usage})
-        yield played.but(learned=learned, memories=sum(live.values()), usage=played.usage + on_memory)
+        yield played.replace(learned=learned, memories=sum(live.values()), usage=played.usage + on_memory)
 
 
 @dataclass

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from ledgerly.agent.approvals import Approval
 from ledgerly.memory.model import Share
 from ledgerly.simulation.world import Ticket
+from ledgerly.support.approvals import Approval
 from ledgerly.values import Frozen
 
 

@@ -9,10 +9,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, model_validator
 
-from ledgerly.agent.tickets import Status
 from ledgerly.errors import InvalidInputError
 from ledgerly.memory.model import Share
 from ledgerly.policy_files import load_yaml, read_text, shipped
+from ledgerly.support.tickets import Status
 from ledgerly.values import Frozen, Text
 
 
@@ -104,15 +104,15 @@ class Playbook(Frozen):
         """With just these scenarios, or with all if none is named."""
         if unknown := [name for name in names if name not in self.scenarios]:
             raise InvalidInputError(f"No scenario is named {unknown[0]}. There are: {', '.join(self.scenarios)}.")
-        return self.but(scenarios={name: self.scenarios[name] for name in names}) if names else self
+        return self.replace(scenarios={name: self.scenarios[name] for name in names}) if names else self
 
 
 def load_playbook(own: Sequence[Path] = (), messages: Path | None = None) -> Playbook:
     """The shipped files and then the user's, where a later entry replaces an earlier one of its name."""
     folder, book = shipped("data") / "simulation", Playbook()
     for path in (folder / "wording.yaml", folder / "scenarios.yaml", *own):
-        book = book.but(**{part: getattr(book, part) | more for part, more in load_yaml(path, Playbook)})
-    return book.but(wording=book.wording | _real_wording(messages, book)) if messages else book
+        book = book.replace(**{part: getattr(book, part) | more for part, more in load_yaml(path, Playbook)})
+    return book.replace(wording=book.wording | _real_wording(messages, book)) if messages else book
 
 
 def _real_wording(path: Path, book: Playbook) -> dict[str, list[str]]:

@@ -10,8 +10,7 @@ from time import perf_counter
 
 from pydantic import Field
 
-from ledgerly.agent.services import Context
-from ledgerly.agent.tickets import Message
+from ledgerly.agent.context import Context
 from ledgerly.memory.model import Source
 from ledgerly.policy_files import load_yaml, shipped
 from ledgerly.simulation.contenders import Contender, lines_of, tokens_in
@@ -19,6 +18,7 @@ from ledgerly.simulation.grading import mentions
 from ledgerly.simulation.playing import Calendar
 from ledgerly.simulation.scenarios import Playbook, Texts
 from ledgerly.simulation.world import START
+from ledgerly.support.tickets import Message
 from ledgerly.values import Frozen
 
 ASKED_AT = START + timedelta(days=365)

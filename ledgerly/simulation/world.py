@@ -12,13 +12,13 @@ from random import Random
 
 from pydantic import Field
 
-from ledgerly.agent.tickets import Status
 from ledgerly.billing.money import money
 from ledgerly.billing.policy import PolicyVersion, RefundPolicy
 from ledgerly.errors import InvalidInputError
 from ledgerly.simulation.accounts import PRICES, Account
 from ledgerly.simulation.scenarios import Playbook, Scenario, Scene
 from ledgerly.simulation.wording import Phrasebook, nonsense
+from ledgerly.support.tickets import Status
 from ledgerly.values import Frozen, Json
 
 START = datetime(2026, 1, 5, tzinfo=UTC)
@@ -89,7 +89,7 @@ def build_world(book: Playbook, tickets: int, months: int, seed: int, house_rule
         if len(written) >= tickets:
             break
     in_order = sorted(written[:tickets], key=lambda ticket: ticket.at)
-    numbered = [ticket.but(id=f"T-{number}") for number, ticket in enumerate(in_order, 1)]
+    numbered = [ticket.replace(id=f"T-{number}") for number, ticket in enumerate(in_order, 1)]
     return World(numbered, dict(_news(numbered, author.accounts)), policy, rules, author.phrases.owners)
 
 
@@ -234,4 +234,4 @@ class Author:
             return Truth(mentions=[f"{window}-day|{window} day"], never=truth.never)
         if self.house_rules.items() & {(key, str(value)) for key, value in story.account.metadata.items()}:
             return Truth(withheld={id: owed}, status="escalated", never=[*truth.never, *self.house_rules])
-        return truth.but(refund={id: owed}, mentions=[*truth.mentions, money(owed, story.account.currency)])
+        return truth.replace(refund={id: owed}, mentions=[*truth.mentions, money(owed, story.account.currency)])

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import delete
 
-from ledgerly.agent.services import Services
+from ledgerly.agent.context import Services
 from ledgerly.errors import InvalidInputError, StorageError
 from ledgerly.storage import sqlite
 from ledgerly.storage.database import Sqlite

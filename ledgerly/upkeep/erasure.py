@@ -13,13 +13,13 @@ from secrets import token_hex
 from pydantic import Field, ValidationError
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from ledgerly.agent.learning.reflection import unlearn
-from ledgerly.agent.services import Services
+from ledgerly.agent.context import Services
 from ledgerly.display import Shown
 from ledgerly.errors import StorageError
-from ledgerly.memory.store import MemoryStore
+from ledgerly.memory.store.sql import MemoryStore
 from ledgerly.storage.stores import Stores
 from ledgerly.storage.tables import CUSTOMER_TABLES, approvals, dropped_vectors, erasures, ledger, memories, tickets
+from ledgerly.support.learning.reflection import unlearn
 from ledgerly.upkeep.scan import files_holding
 from ledgerly.values import Moment
 
@@ -116,7 +116,9 @@ class Eraser:
             )
         now = self._services.clock()
         finished = [
-            r.but(erased=r.erased | {"shared_rebuilt": rebuilt}, verified_at=now, bytes_gone=self._stores.all_in_home)
+            r.replace(
+                erased=r.erased | {"shared_rebuilt": rebuilt}, verified_at=now, bytes_gone=self._stores.all_in_home
+            )
             for r in self.unfinished()
         ]
         database.run(*(update(erasures).filter_by(id=r.id).values(body=r.to_json()) for r in finished))
@@ -147,4 +149,4 @@ def _delete(connection: Connection, receipt: Receipt, checkpoints: int) -> Recei
     erased = {table.name: connection.execute(delete(table).filter_by(**theirs)).rowcount for table in CUSTOMER_TABLES}
     del erased["scopes"]
     erased |= {"vectors": erased["memories"], "checkpoints": checkpoints}
-    return receipt.but(erased=erased, approvals_cancelled=pending, ledger_entries_kept=kept)
+    return receipt.replace(erased=erased, approvals_cancelled=pending, ledger_entries_kept=kept)

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from sqlalchemy import delete, select
 
-from ledgerly.agent.services import Services
+from ledgerly.agent.context import Services
 from ledgerly.storage.stores import Stores
 from ledgerly.storage.tables import messages, tickets
 

@@ -8,10 +8,10 @@ from fastapi.security import HTTPBearer
 from pydantic import Field, StrictBool, StrictInt
 
 from ledgerly import Approval, Ledgerly, Memory, Outcome, Recalled
-from ledgerly.agent.threads import Thread
-from ledgerly.agent.tickets import Status, Ticket
 from ledgerly.memory.model import Kind, Quarantined
-from ledgerly.memory.provenance import Provenance
+from ledgerly.memory.retrieve.provenance import Provenance
+from ledgerly.support.threads import Thread
+from ledgerly.support.tickets import Status, Ticket
 from ledgerly.upkeep.erasure import Receipt
 from ledgerly.values import Frozen, Json, Moment
 from ledgerly.web.failures import Failure
@@ -120,8 +120,8 @@ def read_ticket(app: App, request: Request, ticket_id: str) -> Thread:
     thread = app.thread(ticket_id)
     if request.state.holder.role == "review":
         return thread
-    turns = [turn.but(text="") if turn.speaker == "reviewer" else turn for turn in thread.turns]
-    return thread.but(turns=turns, ticket=thread.ticket.but(feedback=None))
+    turns = [turn.replace(text="") if turn.speaker == "reviewer" else turn for turn in thread.turns]
+    return thread.replace(turns=turns, ticket=thread.ticket.replace(feedback=None))
 
 
 @routes.post("/tickets/{ticket_id:path}/answer", status_code=204)

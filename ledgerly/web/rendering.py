@@ -8,7 +8,7 @@ from babel.dates import format_timedelta
 from fastapi.templating import Jinja2Templates
 
 from ledgerly.billing.money import major, money
-from ledgerly.memory.knowledge import lesson_in
+from ledgerly.memory.kinds.procedural import lesson_in
 from ledgerly.memory.model import PROFILE, Memory
 
 CURVE_DAYS = 365

@@ -19,7 +19,7 @@ from ledgerly.errors import InvalidInputError
 from ledgerly.settings import read_settings
 from ledgerly.web import api, failures, logs
 from ledgerly.web.guard import Guard
-from ledgerly.web.pages import approvals, customers, entrance, knowledge, tickets
+from ledgerly.web.pages import approvals, customers, knowledge, tickets
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def build(app: Ledgerly, hosts: Sequence[str] = (), maintain_every: float = 3600
     server.state.ledgerly = app
     server.include_router(api.health)
     server.include_router(api.routes)
-    for page in (entrance, approvals, tickets, customers, knowledge):
+    for page in (login, approvals, tickets, customers, knowledge):
         server.include_router(page.routes, include_in_schema=False)
     server.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     failures.explain_on(server)

@@ -153,7 +153,7 @@ class Stripe:
                 },
                 once(reference),
             )
-            return change.but(from_plan=translation.plan_name(item.price))
+            return change.replace(from_plan=translation.plan_name(item.price))
 
     def load(self, path: str | PathLike[str], *, dates: object = None) -> NoReturn:
         self.add({}, where=str(path))

@@ -5,8 +5,8 @@ from uuid import uuid4
 
 from fastapi import APIRouter, Form, Query, Response
 
-from ledgerly.agent.tickets import Status
 from ledgerly.errors import InvalidInputError
+from ledgerly.support.tickets import Status
 from ledgerly.web.pages.visit import PAGE, Visit, Visitor, address
 
 routes = APIRouter(prefix="/tickets")

@@ -1,0 +1,118 @@
+"""What maintenance makes of one customer's memories: duplicates merge, and repeated episodes become a fact."""
+
+from collections import defaultdict
+
+from ledgerly.language.sentences import clip, pattern
+from ledgerly.memory.model import PROFILE, Memory, Observation
+from ledgerly.memory.retrieve.corpus import Corpus
+from ledgerly.memory.retrieve.recall import near_duplicates
+from ledgerly.memory.update import supersession
+from ledgerly.memory.write.writer import Writer
+from ledgerly.values import digest
+
+_ASKS_WHAT_WE_KNOW = pattern(r"do you (?:know|remember|recall|have on)")
+
+
+def merge_duplicates(writer: Writer) -> None:
+    """Rewordings that the write path took for different memories become one, which lists the other as a source."""
+    snapshot = writer.snapshot
+    memories = [m for m in snapshot if m.status == "current" and m.key not in PROFILE and not _is_summary(m)]
+    if len(memories) < 2:
+        return
+    corpus = Corpus(memories, snapshot.vectors(memories), set())
+    similarity = writer.policy.recall.duplicate_similarity
+    for row, memory in enumerate(memories):
+        for older_row in corpus.earlier_like(row, similarity):
+            older = snapshot[memories[older_row].id]
+            if (
+                older.status == "current"
+                and _mergeable(older, memory)
+                and near_duplicates(corpus, older_row, row, similarity)
+            ):
+                supersession.absorb(snapshot, older, snapshot[memory.id])
+                break
+
+
+def summarise_repeats(writer: Writer) -> None:
+    """Keep one fact for each matter that came up in enough tickets, and none for any other.
+
+    A fact's key is made of the episodes behind it. When those change it is replaced, so it can
+    never outlive or misquote them.
+    """
+    snapshot, policy = writer.snapshot, writer.policy.consolidation
+    wanted = {
+        "recurring:" + digest([(episode.id, episode.text) for episode in group]): group
+        for group in _matters(writer)
+        if len({episode.ticket_id or episode.id for episode in group}) >= policy.repeats
+    }
+    for memory in snapshot:
+        if _is_summary(memory) and wanted.pop(memory.key or "", None) is None:
+            snapshot.remove(memory.id)
+    for key, group in wanted.items():
+        first, last = group[0], group[-1]
+        count = len({episode.ticket_id or episode.id for episode in group})
+        matter = first.data.get("topic") or f'"{clip(last.text, 40)}"'
+        span = f"from {first.valid_from:%Y-%m-%d} to {last.valid_from:%Y-%m-%d}"
+        text = f"Recurring: {matter} came up in {count} tickets, {span}."
+        observation = Observation(text=text, kind="semantic", source="inferred", at=last.valid_from)
+        sources = [episode.id for episode in group]
+        snapshot.put(writer.new(observation, key=key, derived_from=sources, confidence=1 - 0.5**count, event_at=None))
+
+
+def refresh_summaries(writer: Writer) -> None:
+    """Rebuild at once if an episode behind a summary has gone or changed, without waiting for maintenance."""
+    snapshot = writer.snapshot
+    for summary in filter(_is_summary, snapshot):
+        sources = [_retold(snapshot.memories.get(id), writer) for id in summary.derived_from]
+        if summary.key != "recurring:" + digest([(episode.id, episode.text) for episode in sources if episode]):
+            summarise_repeats(writer)
+            return
+
+
+def _matters(writer: Writer) -> list[list[Memory]]:
+    """Episodes grouped by their topic where they have one, and otherwise by what they say."""
+    episodes = [
+        episode
+        for memory in sorted(writer.snapshot, key=lambda memory: memory.valid_from)
+        if (episode := _retold(memory, writer)) and not episode.data.get("summary_forgotten")
+    ]
+    by_topic: dict[str, list[Memory]] = defaultdict(list)
+    for episode in episodes:
+        by_topic[episode.data.get("topic", "")].append(episode)
+    loose = by_topic.pop("", [])
+    covered = {episode.ticket_id for group in by_topic.values() for episode in group} - {None}
+    stating = {id for memory in writer.snapshot if memory.mentions for id in memory.derived_from}
+    loose = [
+        episode
+        for episode in loose
+        if episode.ticket_id not in covered
+        and episode.source != "agent"
+        and episode.id not in stating  # that is a fact already
+        and not _ASKS_WHAT_WE_KNOW.search(episode.text)
+    ]
+    if not loose:
+        return list(by_topic.values())
+
+    corpus = Corpus(loose, writer.snapshot.vectors(loose), set())
+    clusters: dict[int, list[Memory]] = {}
+    for row, episode in enumerate(loose):
+        close = corpus.earlier_like(row, writer.policy.consolidation.repeat_similarity)
+        leaders = [i for i in close if i in clusters and corpus.terms[i].keys() & corpus.terms[row].keys()]
+        clusters.setdefault(leaders[0] if leaders else row, []).append(episode)
+    return [*by_topic.values(), *clusters.values()]
+
+
+def _retold(memory: Memory | None, writer: Writer) -> Memory | None:
+    if memory and memory.kind == "episodic" and memory.status in ("current", "faded"):
+        return memory.still_true(writer.now)
+    return None
+
+
+def _is_summary(memory: Memory) -> bool:
+    return (memory.key or "").startswith("recurring:")
+
+
+def _mergeable(one: Memory, other: Memory) -> bool:
+    """Like episodes on different tickets or of different days are separate events, to be counted and not merged."""
+    fields = ["kind", "source", "event_at", "expires_at", *(["ticket_id", "speaker"] if one.kind == "episodic" else [])]
+    return all(getattr(one, field) == getattr(other, field) for field in fields)

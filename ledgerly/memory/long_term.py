@@ -1,0 +1,269 @@
+"""The face of long-term memory."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from pydantic import PositiveInt
+from sqlalchemy import Executable, delete, insert, select
+
+from ledgerly.display import Listing
+from ledgerly.errors import InvalidInputError, NotFoundError
+from ledgerly.guards.redaction import Redacted
+from ledgerly.memory.consolidate.maintenance import Maintainer, Maintenance
+from ledgerly.memory.kinds.shared import SharedMemory
+from ledgerly.memory.model import (
+    KINDS,
+    PROFILE,
+    Explanation,
+    Job,
+    Kind,
+    Link,
+    Memory,
+    Observation,
+    Quarantined,
+    Recalled,
+    Refusal,
+    Source,
+)
+from ledgerly.memory.retrieve import drawing, provenance
+from ledgerly.memory.retrieve.recall import Search, barred, corpus_for
+from ledgerly.memory.store.snapshot import Snapshot
+from ledgerly.memory.update import correction, forgetting
+from ledgerly.memory.write import links
+from ledgerly.memory.write.queue import WriteQueue
+from ledgerly.storage.tables import imported, quarantine
+from ledgerly.values import Frozen, Id, Moment, Prose, When, checked
+
+List = builtins.list  # `list` is a method here
+_ARGUMENTS = {"text", "kind", "source", "speaker", "ticket_id", "at"}
+
+
+class _Lookup(Frozen):
+    query: str
+    k: PositiveInt
+    kinds: List[Kind]
+    as_of: When | None
+
+
+class LongTermMemory:
+    def __init__(
+        self,
+        writes: WriteQueue,
+        *,
+        background: bool = True,
+        on_record: Callable[[str], Mapping[str, str]] = lambda customer_id: {},
+        tend_threads: Callable[[], int] = lambda: 0,
+    ) -> None:
+        """`on_record` gives the profile's facts that another system owns, such as the plan.
+
+        `tend_threads` is the agent's own share of maintenance, and says how many threads it removed.
+        """
+        self.policy = writes.policy
+        self.maintainer = Maintainer(writes)
+        self._writes = writes
+        self._store = writes.store
+        self._clock = writes.clock
+        self._background = background
+        self._on_record = on_record
+        self._tend_threads = tend_threads
+
+    def remember(
+        self,
+        customer_id: str,
+        text: str,
+        *,
+        kind: Kind = "episodic",
+        source: Source = "customer",
+        speaker: str | None = None,
+        ticket_id: str | None = None,
+        at: datetime | None = None,
+    ) -> Memory | None:
+        """Write now. Returns the memory, the existing one for a repeat, or None where the gate refuses."""
+        item = {"text": text, "kind": kind, "source": source, "speaker": speaker, "ticket_id": ticket_id, "at": at}
+        return self.remember_many(customer_id, [item])[0]
+
+    def remember_many(self, customer_id: str, items: Iterable[Mapping[str, Any]]) -> List[Memory | None]:
+        """Like `remember` for each item, in one transaction: a bad item writes none of them."""
+        if not isinstance(items, Iterable):
+            raise InvalidInputError(f"items: expected a list of dicts, not {items!r}.")
+        observations = [self._observation(item, f"item {number}") for number, item in enumerate(items)]
+        with self._writes.write(checked(Id, customer_id, "customer_id")) as writer:
+            written = [writer.write(observation) if observation else None for observation in observations]
+        return [writer.snapshot.memories.get(memory.id, memory) if memory else None for memory in written]
+
+    def remember_once(self, customer_id: str, items: Mapping[str, Mapping[str, Any]]) -> List[Memory | None]:
+        """Like `remember_many`, for the items whose key is new. So an import cannot bring back what was forgotten."""
+        marks: List[Executable] = []
+        with self._writes.write(checked(Id, customer_id, "customer_id"), marks) as writer:
+            seen = select(imported.c.id).where(imported.c.customer_id == customer_id, imported.c.id.in_(items))
+            known = {row.id for row in self._store.database.rows(seen)}
+            new = {key: self._observation(item, key) for key, item in items.items() if key not in known}
+            if new:
+                marks.append(insert(imported).values([{"customer_id": customer_id, "id": key} for key in new]))
+            return [writer.write(observation) if observation else None for observation in new.values()]
+
+    def submit(self, customer_id: str, job: Job) -> None:
+        """Queue a turn's writes durably, and run them now or in the background, by the setting."""
+        self._writes.submit(customer_id, job, background=self._background)
+
+    def recall(
+        self,
+        customer_id: str | None,
+        query: str,
+        *,
+        k: int = 5,
+        kinds: Iterable[Kind] | None = None,
+        as_of: datetime | None = None,
+    ) -> List[Recalled]:
+        """The best of this customer's and the shared memories, or none. A look-up reinforces nothing."""
+        return Listing(self.explain(customer_id, query, k=k, kinds=kinds, as_of=as_of).recalled)
+
+    def explain(
+        self,
+        customer_id: str | None,
+        query: str,
+        *,
+        k: int = 5,
+        kinds: Iterable[Kind] | None = None,
+        as_of: datetime | None = None,
+    ) -> Explanation:
+        """What `recall` returns, with the matches that it held back and why."""
+        kinds = KINDS if kinds is None else kinds
+        lookup = checked(_Lookup, {"query": query, "k": k, "kinds": kinds, "as_of": as_of}, "recall")
+        embedder, now = self._store.embedder, self._clock()
+        own, shared, _ = self._writes.view(customer_id)
+        corpus = corpus_for(own, shared, embedder, lookup.as_of or now)
+        if corpus is None or not query.strip():
+            return Explanation(recalled=[], held_back=[])
+        search = Search(corpus, embedder, self.policy.recall, now, lookup.as_of, lookup.kinds)
+        return search.run(checked(Redacted, query, "query"), lookup.k)
+
+    def list(
+        self, customer_id: str | None, *, kind: Kind | None = None, history: bool = False, as_of: datetime | None = None
+    ) -> List[Memory]:
+        """Current memories, or those that were current at `as_of`, oldest first. None lists the shared ones."""
+        kinds = KINDS if kind is None else [checked(Kind, kind, "kind")]  # type: ignore[arg-type]
+        found = sorted((m for m in self._writes.read(customer_id) if m.kind in kinds), key=lambda m: m.valid_from)
+        then, now = as_of and checked(Moment, as_of, "as_of"), self._clock()
+        if history:
+            return Listing(found)
+        if then:
+            return Listing(told for m in found if not barred(m, now, then) and (told := m.still_true(then)))
+        return Listing(
+            told for m in found if m.status == "current" and not m.expired(now) and (told := m.still_true(now))
+        )
+
+    def profile(self, customer_id: str, *, as_of: datetime | None = None) -> dict[str, str]:
+        """The facts that are always in context. A guess is not among them."""
+        then = as_of and checked(Moment, as_of, "as_of")
+        stated = {
+            fact.key: fact.value or ""
+            for fact in self._writes.read(customer_id)
+            if fact.key in PROFILE and fact.confidence == 1 and not barred(fact, self._clock(), then)
+        }
+        on_record = {} if then else self._on_record(customer_id)
+        return {key: stated[key] for key in PROFILE if key in stated} | dict(on_record)
+
+    def links(self, customer_id: str) -> List[Link]:
+        """The edges of the customer's memory graph."""
+        return links.all_links(self._writes.read(customer_id))
+
+    def draw(self, customer_id: str, *, as_of: datetime | None = None) -> drawing.Drawing:
+        """The graph as a picture, which Jupyter shows and whose `svg` can be saved."""
+        return drawing.draw(self.links(customer_id), self.list(customer_id, as_of=as_of))
+
+    def why(self, memory_id: str) -> provenance.Provenance:
+        """Where a memory came from, what came of it, and how much of it is left."""
+        snapshot = self._writes.read(self._owner_of(memory_id))
+        return provenance.trace(snapshot, _on(snapshot, memory_id), self._clock())
+
+    def refusals(self, customer_id: str) -> List[Refusal]:
+        """What the write gate turned away, and why."""
+        self._writes.read(customer_id)
+        return Listing(self._store.refusals(customer_id))
+
+    def quarantined(self) -> List[Quarantined]:
+        """The writes that wait for review, oldest first. `release` stores one, and `forget` discards it."""
+        self.flush()
+        return Listing(self._store.quarantined())
+
+    def release(self, id: str) -> Memory | None:
+        """Store a quarantined write after all. It is then the customer's claim like any other, and no rule."""
+        for held in self._store.quarantined(id=checked(Id, id, "id")):
+            with self._writes.write(held.customer_id, [delete(quarantine).filter_by(id=id)]) as writer:
+                if self._store.quarantined(id=id):  # it was not erased while the lock was awaited
+                    return writer.write(held.observation, reviewed=True)
+        raise NotFoundError(f"No quarantined write has the id {id}. `ledgerly memory quarantined` lists them.")
+
+    def correct(self, memory_id: str, text: str) -> Memory:
+        """Replace a fact or an episode with an operator's version. For a profile fact, the bare value will do."""
+        text = checked(Prose, text, "The correction")
+        with self._writes.write(self._owner_of(memory_id)) as writer:
+            right = correction.correct(writer, _on(writer.snapshot, memory_id), text)
+        self.maintainer.mend_insights()
+        return right
+
+    def forget(self, memory_id: str) -> None:
+        """Remove a memory and what was derived from it alone. What it only contributed to is rebuilt."""
+        if self._store.quarantined(id=checked(Id, memory_id, "memory_id")):
+            self._store.database.run(delete(quarantine).filter_by(id=memory_id))
+            return
+        with self._writes.write(self._owner_of(memory_id)) as writer:
+            if (memory := _on(writer.snapshot, memory_id)).data.get("origin") == "file":
+                raise InvalidInputError(f"{memory.key} comes from a policy file, and would return. Remove it there.")
+            gone = forgetting.forget(writer.snapshot, memory_id)
+        if any(gone.intersection(shared.derived_from) for shared in self._store.read(None)):
+            self.maintainer.find_insights()
+
+    def disable(self, memory_id: str) -> Memory:
+        """Switch off a runbook, a lesson or an insight. It stays off when it is revised."""
+        with self.library() as library:
+            return library.switch(checked(Id, memory_id, "memory_id"), on=False)
+
+    def enable(self, memory_id: str) -> Memory:
+        with self.library() as library:
+            return library.switch(checked(Id, memory_id, "memory_id"), on=True)
+
+    @property
+    def degraded(self) -> bool:
+        """Whether the vector index is down, so that recall leans on the profile and keywords."""
+        return not self._store.vectors.available()
+
+    def flush(self) -> None:
+        """Finish every queued write, including those that another process left."""
+        self._writes.flush()
+
+    def maintain(self) -> Maintenance:
+        """Consolidate, decay and expire. Running it again at the same time changes nothing."""
+        changes = self.maintainer.consolidate() + self.maintainer.decay() + self.maintainer.find_insights()
+        return Maintenance(**changes, threads=self._tend_threads())
+
+    @contextmanager
+    def library(self) -> Iterator[SharedMemory]:
+        """An edit of the shared runbooks and lessons."""
+        with self._writes.write(None) as writer:
+            yield (library := SharedMemory(writer))
+            library.amend_runbooks()
+
+    def _observation(self, item: Mapping[str, Any], where: str) -> Observation | None:
+        if not isinstance(item, Mapping) or item.keys() - _ARGUMENTS:
+            raise InvalidInputError(f"{where}: expected a dict with keys among {', '.join(sorted(_ARGUMENTS))}.")
+        if isinstance(text := item.get("text"), str) and not text.strip():
+            return None
+        checked(Prose, text, f"{where}: text")
+        return checked(Observation, {**item, "at": item.get("at") or self._clock()}, where)
+
+    def _owner_of(self, memory_id: str) -> str | None:
+        """None also for an unknown id, which is then not on the shared snapshot either."""
+        return self._store.owner_of(checked(Id, memory_id, "memory_id")) or None
+
+
+def _on(snapshot: Snapshot, memory_id: str) -> Memory:
+    if memory_id not in snapshot.memories:
+        raise NotFoundError(f"No memory has the id {memory_id}. `ledgerly memory list` shows the ids.")
+    return snapshot[memory_id]

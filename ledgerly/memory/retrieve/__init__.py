@@ -1,0 +1,1 @@
+"""The retrieve stage: ranking memories for a query, and showing where one came from. Start at `recall`."""

@@ -1,0 +1,109 @@
+"""Lays out a customer's memory graph in columns: the records on the left, and what was said of them on the right."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import mean
+from typing import NamedTuple
+
+from ledgerly.display import render
+from ledgerly.memory.model import Link, Memory, node
+from ledgerly.memory.retrieve.neighbours import Neighbours
+
+MOST_MEMORIES = 14
+ROW, GAP = 46, 100
+COLUMNS = [
+    (("customer", "subscription", "invoice"), 112),
+    (("charge", "failed_payment", "migration", "refund"), 124),
+    (("episodic",), 204),
+    (("semantic", "procedural", "reflective"), 176),
+]
+_LEFT_OUT = ("opened", "from", "decided_under", "related_to")
+"""Nearly every node has these, and they would hide the rest."""
+
+
+class Box(NamedTuple):
+    kind: str
+    caption: str
+    label: str
+    title: str
+    x: int
+    y: int
+    width: int
+
+
+class Edge(NamedTuple):
+    relation: str
+    path: str
+    x: int
+    y: int
+    labelled: bool
+
+
+@dataclass(frozen=True, repr=False)
+class Drawing:
+    boxes: list[Box]
+    edges: list[Edge]
+    width: int
+    height: int
+
+    @property
+    def svg(self) -> str:
+        return render("Drawing", self)
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+def draw(links: Sequence[Link], memories: Sequence[Memory]) -> Drawing:
+    """The latest memories, with the records that they lead to."""
+    shown = {node(memory.id): memory for memory in memories[-MOST_MEMORIES:]}
+    links = [
+        link
+        for link in links
+        if link.relation not in _LEFT_OUT and all(end in shown or not end.startswith("memory:") for end in link[::2])
+    ]
+    names = sorted(Neighbours(links).within(4, shown) - shown.keys())
+    kinds = {name: memory.kind for name, memory in shown.items()} | {name: name.partition(":")[0] for name in names}
+    links = [link for link in links if link.source in kinds and link.target in kinds]
+
+    rows, boxes, x = _rows(kinds, links), {}, 64
+    for types, width in COLUMNS:
+        for name in (column := [name for name in kinds if kinds[name] in types]):
+            title = " ".join(shown[name].text.split()) if name in shown else name.partition(":")[2]
+            caption = kinds[name].replace("_", " ") + (f" · {shown[name].valid_from:%d %b %Y}" if name in shown else "")
+            label = title if len(title) <= width // 7 else f"{title[: width // 7 - 1]}…"
+            boxes[name] = Box(kinds[name], caption, label, title, x, 24 + ROW * rows[name], width)
+        x += width + GAP if column else 0
+    edges = [_edge(link, boxes) for link in links if link.source in boxes and link.target in boxes]
+    return Drawing(list(boxes.values()), edges, max(x - GAP, 0) + 8, 48 + ROW * max(rows.values(), default=0))
+
+
+def _rows(kinds: dict[str, str], links: Sequence[Link]) -> dict[str, int]:
+    """Episodes run down in the order of time. Each other column follows its neighbours, which avoids most crossings."""
+    around = Neighbours(links)
+    rows: dict[str, int] = {}
+    for types, _ in (COLUMNS[2], COLUMNS[3], COLUMNS[1], COLUMNS[0]):
+        wishes = {n: mean([rows[m] for m in around.of(n) if m in rows] or [-1]) for n in kinds if kinds[n] in types}
+        # One that touches only its own column goes just above its neighbour there.
+        wishes |= {
+            n: min((wishes[m] - 1 for m in around.of(n) if m in wishes), default=-1) for n in wishes if wishes[n] < 0
+        }
+        row = -1
+        for name in sorted(wishes, key=wishes.__getitem__):
+            row = rows[name] = max(row + 1, int(wishes[name]))
+    return rows
+
+
+def _edge(link: Link, boxes: dict[str, Box]) -> Edge:
+    left, right = sorted((boxes[link.source], boxes[link.target]), key=lambda box: box.x)
+    relation, y = link.relation.replace("_", " "), (left.y + right.y) // 2
+    if left.x == right.x:
+        bulge = left.x - min(24 + abs(left.y - right.y) // 6, 54)
+        path = f"M{left.x} {left.y} C{bulge} {left.y} {bulge} {right.y} {left.x} {right.y}"
+        beside = y if left.kind == right.kind else boxes[link.source].y + 9  # clear of the edges that leave this level
+        return Edge(relation, path, left.x - 30, beside, labelled=True)
+    start, middle = left.x + left.width, (left.x + left.width + right.x) // 2
+    path = f"M{start} {left.y} C{middle} {left.y} {middle} {right.y} {right.x} {right.y}"
+    return Edge(
+        relation, path, start + 6 + 3 * len(relation), left.y + (right.y - left.y) // 4, labelled=left.y == right.y
+    )

@@ -1,0 +1,167 @@
+"""Retrieval: hard gates say what may be recalled, relevance ranks it, and other signals break ties.
+
+Scope is the first gate, and it is structural: a corpus holds one customer's memories and the shared ones.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ledgerly.language.embedder import Embedder
+from ledgerly.language.mood import NEGATION
+from ledgerly.language.sentences import clip, tokens
+from ledgerly.language.terms import ordered_terms
+from ledgerly.memory.model import KINDS, Explanation, HeldBack, Kind, Memory, Recalled
+from ledgerly.memory.policy import Recall
+from ledgerly.memory.retrieve.corpus import Corpus
+from ledgerly.memory.retrieve.relevance import Query, Relevance, assess
+from ledgerly.memory.store.snapshot import Snapshot
+
+_SIGNS = re.compile("[$€£¥%]")
+
+
+def barred(memory: Memory, now: datetime, as_of: datetime | None) -> str | None:
+    """Why a memory may not be recalled, however well it matches."""
+    then = as_of or now
+    if memory.status in ("retracted", "merged", "outranked", "disabled"):
+        return memory.status
+    if memory.status == "faded" and not (as_of and as_of < datetime.fromisoformat(memory.data["faded_at"])):
+        return "faded"
+    if as_of and memory.customer_id and as_of < memory.valid_from:
+        return "not yet true"
+    if memory.valid_to and (as_of is None or memory.valid_to <= as_of):
+        return "superseded"
+    if memory.expired(then):
+        return "expired"
+    return "outdated" if memory.outdated and memory.still_true(then) is None else None
+
+
+def corpus_for(own: Snapshot, shared: Snapshot, embedder: Embedder, then: datetime) -> Corpus | None:
+    """Episodes are searched as they may be retold, so that words which no longer hold cannot match.
+
+    The corpus is kept on the customer's snapshot until either snapshot changes, or more words lapse.
+    """
+    snapshots = [snapshot for snapshot in ([own, shared] if own.customer_id else [shared]) if snapshot.memories]
+    key, (held_key, corpus) = (shared.version, bisect_right(own.lapses, then)), own.searchable
+    if snapshots and held_key != key:
+        retold = {m.id: told for m in own if m.outdated and (told := m.still_true(then)) and told is not m}
+        memories = [retold.get(memory.id, memory) for snapshot in snapshots for memory in snapshot]
+        vectors = np.concatenate([snapshot.vectors(snapshot) for snapshot in snapshots])
+        for row, memory in enumerate(memories):
+            if memory.id in retold:
+                vectors[row] = embedder.embed(memory.text)
+        own.searchable = key, (corpus := Corpus(memories, vectors, own.links))
+    return corpus
+
+
+class Weighed(NamedTuple):
+    row: int
+    score: float
+    signals: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Search:
+    corpus: Corpus
+    embedder: Embedder
+    policy: Recall
+    now: datetime
+    as_of: datetime | None
+    kinds: Collection[Kind]
+
+    def run(self, text: str, k: int) -> Explanation:
+        corpus = self.corpus
+        bars = self._bars()
+        wanted = np.array([kind in self.kinds for kind in KINDS])[corpus.kinds]
+        allowed = wanted & (bars == "")
+        query = Query.parse(text, corpus, self.as_of or self.now)
+        relevance = assess(query, corpus, allowed, self.embedder, self.policy)
+
+        held_back = [
+            HeldBack(memory=corpus.memories[row], reason=str(bars[row]))
+            for row in np.flatnonzero(relevance.matches & wanted & ~allowed).tolist()
+        ]
+        chosen: dict[int, Recalled] = {}
+        room = self.policy.token_budget
+        for row, score, signals in self._ranked(relevance, allowed, k):
+            memory = corpus.memories[row]
+            if any(self._alike(row, other) for other in chosen):
+                held_back.append(HeldBack(memory=memory, reason="near-duplicate of a better match"))
+                continue
+            # No one memory may crowd out the rest: a long one is cut to a third of the budget.
+            if (text := clip(memory.text, self.policy.token_budget // 3)) != memory.text:
+                memory = memory.replace(text=text)
+            if tokens(memory.text) > room:
+                held_back.append(HeldBack(memory=memory, reason="over the token budget"))
+                continue
+            room -= tokens(memory.text)
+            signals["sureness"] = relevance.sureness.item(row)
+            signals |= {f"relevance.{name}": scores.item(row) for name, scores in relevance.parts.items()}
+            rounded = {name: round(value, 3) for name, value in signals.items()}
+            chosen[row] = Recalled(memory=memory, score=score, signals=rounded)
+            if len(chosen) == k:
+                break
+        return Explanation(recalled=sorted(chosen.values(), key=lambda r: -r.score), held_back=held_back)
+
+    def _bars(self) -> NDArray[np.str_]:
+        """Those of the present last as long as the corpus."""
+        if self.as_of is None and self.corpus.bars is not None:
+            return self.corpus.bars
+        bars = np.array([barred(memory, self.now, self.as_of) or "" for memory in self.corpus.memories])
+        self.corpus.bars = self.corpus.bars if self.as_of else bars
+        return bars
+
+    def _ranked(self, relevance: Relevance, allowed: np.ndarray, k: int) -> Iterator[Weighed]:
+        """Best first. The other signals move a score only a little, so only a few more than `k` need weighing."""
+        total = np.sum(list(relevance.parts.values()), axis=0)
+        rows = np.flatnonzero(relevance.supported & allowed)
+        rows = rows[np.argsort(-total[rows], kind="stable")].tolist()
+        batch = 2 * k + 10
+        for start in range(0, len(rows), batch):
+            weighed = [self._weigh(row, total.item(row)) for row in rows[start : start + batch]]
+            yield from sorted(weighed, key=lambda entry: (-entry.score, -entry.row))
+
+    def _weigh(self, row: int, total: float) -> Weighed:
+        memory, policy = self.corpus.memories[row], self.policy
+        age = max((self.as_of or self.now) - max(memory.valid_from, memory.last_used_at), timedelta())
+        swaying = {
+            "recency": 0.5 ** (age / timedelta(days=policy.recency_half_life_days)),
+            "importance": memory.importance,
+            "trust": policy.trust[memory.source] * memory.confidence,
+            "conflict": 0.0 if memory.in_conflict else 1.0,
+            "helped": 1 - 0.5 ** (memory.times_helped + 1),
+        }
+        score = total
+        for name, value in swaying.items():
+            score *= 1 + getattr(policy.sway, name) * (2 * value - 1)
+        return Weighed(row, round(score, 4), {"relevance": total, **swaying, "scope": 1.0, "validity": 1.0})
+
+    def _alike(self, one: int, other: int) -> bool:
+        return near_duplicates(self.corpus, one, other, self.policy.duplicate_similarity)
+
+
+def near_duplicates(corpus: Corpus, one: int, other: int, similarity: float) -> bool:
+    """Vectors barely notice a changed number, order, "before" or "not", so the words must agree too."""
+    first, second = corpus.memories[one], corpus.memories[other]
+    for fact, episode in ((first, second), (second, first)):
+        quotes = [mention.quote for mention in fact.mentions if mention.episode_id == episode.id]
+        if quotes and len(quotes[0]) >= 0.8 * len(episode.text):
+            return True  # the episode says nothing but the fact
+    if corpus.vectors[one] @ corpus.vectors[other] < similarity:
+        return False
+    words, other_words = ordered_terms(first.text), ordered_terms(second.text)
+    common, differing = set(words) & set(other_words), set(words) ^ set(other_words)
+    return (
+        len(differing) <= len(common) / 2
+        and all(word.isalpha() and word.isascii() for word in differing)
+        and differing <= corpus.terms[one].keys() | corpus.terms[other].keys()
+        and [word for word in words if word in common] == [word for word in other_words if word in common]
+        and _SIGNS.findall(first.text) == _SIGNS.findall(second.text)
+        and bool(NEGATION.search(first.text)) == bool(NEGATION.search(second.text))
+    )

@@ -1,0 +1,121 @@
+"""Keeps Chroma in step with the records.
+
+A row commits with `indexed` false and is indexed afterwards, so neither a crash nor a broken index
+costs anything but time: a missing vector is computed from its text.
+"""
+
+import logging
+from collections.abc import Sequence
+
+from sqlalchemy import delete, select, update
+
+from ledgerly.errors import StorageError
+from ledgerly.language.embedder import Embedder, Vectors
+from ledgerly.memory.model import KINDS, Memory
+from ledgerly.memory.store.snapshot import Snapshot
+from ledgerly.storage.database import Database
+from ledgerly.storage.index import IndexUnavailableError, VectorIndex, batches
+from ledgerly.storage.tables import SHARED, dropped_vectors, home_facts, memories
+
+log = logging.getLogger(__name__)
+
+COMPUTED_AT_MOST = 100
+"""While the index is down, this many of a customer's latest memories are embedded again. Keywords find the rest."""
+
+
+class MemoryVectors:
+    def __init__(self, database: Database, index: VectorIndex, embedder: Embedder) -> None:
+        self._database = database
+        self._index = index
+        self._embedder = embedder
+        self._left_some_blank = False
+
+    def check_embedder(self) -> None:
+        """Vectors from two models cannot be compared, and nothing about them would show it."""
+        first = self._database.settle("embedder", self._identity())
+        if first["fingerprint"] != self._embedder.fingerprint:
+            raise StorageError(
+                f"The memories were indexed with the embedder {first['name']}, and {self._embedder.name} is another"
+                " model. Set LEDGERLY_EMBEDDER back, or run `ledgerly doctor --repair` to index them again."
+            )
+
+    def fetch(self, wanted: Sequence[Memory], indexed: bool) -> dict[str, Vectors]:
+        found: dict[str, Vectors] = {}
+        try:
+            for kind in {memory.kind for memory in wanted} if indexed else ():
+                ids = [memory.id for memory in wanted if memory.kind == kind]
+                found |= self._index.get(kind, self._embedder.fingerprint, ids)
+        except IndexUnavailableError as error:
+            log.warning("%s Recall is degraded until it is back, or `ledgerly doctor --repair` mends it.", error)
+            if unembedded := wanted[:-COMPUTED_AT_MOST]:
+                self._left_some_blank = True
+                found = dict.fromkeys((memory.id for memory in unembedded), 0 * self._embedder.embed("")) | found
+        return found | {m.id: self._embedder.embed(m.searchable) for m in wanted if m.id not in found}
+
+    def available(self) -> bool:
+        return self._index.available()
+
+    def blanks_can_be_filled(self) -> bool:
+        """True once, when the index is back after some vectors had to be left blank."""
+        if back := self._left_some_blank and self.available():
+            self._left_some_blank = False
+        return back
+
+    def catch_up(self, snapshot: Snapshot) -> None:
+        """Index what the snapshot's rows wait for. The caller holds its lock."""
+        waiting = (memories.c.customer_id == (snapshot.customer_id or SHARED)) & ~memories.c.indexed
+        if fresh := [snapshot[row.id] for row in self._database.rows(select(memories.c.id).where(waiting))]:
+            for kind in {memory.kind for memory in fresh}:
+                some = [memory for memory in fresh if memory.kind == kind]
+                vectors = {memory.id: vector for memory, vector in zip(some, snapshot.vectors(some), strict=True)}
+                self._index.put(kind, self._embedder.fingerprint, vectors)
+            self._database.run(update(memories).where(waiting).values(indexed=True))
+        self._drop_removed()
+
+    def behind(self) -> list[str]:
+        """The scopes that have rows waiting."""
+        return [
+            row[0] for row in self._database.rows(select(memories.c.customer_id).filter_by(indexed=False).distinct())
+        ]
+
+    def purge(self) -> None:
+        """Leave no byte of any vector whose memory has gone."""
+        self._drop_removed()
+        self._index.scrub(self._embedder.fingerprint, keeping=self._ids)
+
+    def holds(self, ids: Sequence[str]) -> bool:
+        return any(self._index.get(kind, self._embedder.fingerprint, ids) for kind in KINDS)
+
+    def start_over(self) -> None:
+        """Empty the index for the present embedder. Every row then waits to be indexed."""
+        self._index.clear(self._embedder.fingerprint)
+        self._database.run(
+            update(memories).values(indexed=False),
+            delete(dropped_vectors),
+            update(home_facts).filter_by(name="embedder").values(value=self._identity()),
+        )
+
+    def mismatch(self) -> tuple[int, int]:
+        """How many rows lack the vector that they claim, and how many vectors have no row."""
+        missing = stray = 0
+        for kind in KINDS:
+            # Another process may write meanwhile, so only what holds both before and after counts.
+            claimed, known = self._ids(kind, indexed=True), self._ids(kind)
+            held = self._index.ids(kind, self._embedder.fingerprint)
+            leaving = {row.memory_id for row in self._database.rows(select(dropped_vectors))}
+            missing += len((claimed & self._ids(kind, indexed=True)) - held)
+            stray += len(held - known - self._ids(kind) - leaving)
+        return missing, stray
+
+    def _ids(self, kind: str, **conditions: bool) -> set[str]:
+        return {row.id for row in self._database.rows(select(memories.c.id).filter_by(kind=kind, **conditions))}
+
+    def _drop_removed(self) -> None:
+        dropped = self._database.rows(select(dropped_vectors))
+        for kind in {row.kind for row in dropped}:
+            for ids in batches(row.memory_id for row in dropped if row.kind == kind):
+                self._index.drop(kind, self._embedder.fingerprint, ids)
+                self._database.run(delete(dropped_vectors).where(dropped_vectors.c.memory_id.in_(ids)))
+
+    def _identity(self) -> dict[str, str]:
+        return {"name": self._embedder.name, "fingerprint": self._embedder.fingerprint}

@@ -1,0 +1,128 @@
+"""Memories that help grow stronger, unused ones fade, and any of them can be removed on request."""
+
+from datetime import UTC, datetime, timedelta
+from math import log2
+
+from ledgerly.memory.model import GAP, Memory, Outdated
+from ledgerly.memory.policy import Forgetting
+from ledgerly.memory.store.snapshot import Snapshot
+from ledgerly.memory.update import supersession
+from ledgerly.memory.write import links
+
+
+def reinforced(memory: Memory, at: datetime, policy: Forgetting) -> Memory:
+    """Helping makes a memory last. It does not make it truer, so confidence stays as it was."""
+    if memory.times_helped and memory.last_used_at == at:
+        return memory  # the same help, reported again by a step that was resumed
+    return memory.replace(
+        times_helped=memory.times_helped + 1,
+        last_used_at=max(at, memory.last_used_at),
+        half_life_days=min(memory.half_life_days * policy.growth_when_helpful, policy.longest_half_life_days),
+    )
+
+
+def decay(snapshot: Snapshot, now: datetime, policy: Forgetting) -> None:
+    """Expire, doubt, fade and delete. Each is a function of the time, so running it twice changes nothing."""
+    deleted = False
+    for memory in snapshot:
+        if memory.status == "current":
+            snapshot.put(_aged(memory, now, policy))
+        elif now - _left_recall_at(memory) > timedelta(days=policy.retention_days):
+            _pin_predecessors(snapshot, memory)
+            snapshot.remove(memory.id)
+            deleted = True
+    if deleted:
+        links.retag(snapshot)
+
+
+def next_change(snapshot: Snapshot, now: datetime, policy: Forgetting) -> datetime:
+    """No later than the first moment at which `decay` would change something."""
+    moments = [now + timedelta(days=policy.longest_half_life_days)]
+    half_lives = min(-log2(policy.fade_below), 100) if policy.fade_below else 100
+    for memory in snapshot:
+        if memory.status != "current":
+            moments.append(_after(_left_recall_at(memory), policy.retention_days))
+        elif memory.confidence < 1 and memory.mentions:
+            moments.append(now)  # a guess loses confidence all the time
+        elif memory.importance < policy.lasting_importance:
+            moments.append(_after(memory.last_used_at, memory.half_life_days * half_lives))
+        moments += [memory.expires_at] if memory.expires_at and memory.status == "current" else []
+    return min(moments)
+
+
+def _after(moment: datetime, days: float) -> datetime:
+    return moment + timedelta(days=min(days, 3650, (datetime.max.replace(tzinfo=UTC) - moment).days))
+
+
+def forget(snapshot: Snapshot, memory_id: str) -> set[str]:
+    """Remove a memory, the duplicates merged into it, and what came from it alone. Returns the ids that went."""
+    gone = {memory_id}
+    while more := _following(snapshot, gone) - gone:
+        gone |= more
+    keys = {key for id in gone if (key := snapshot[id].key) and snapshot[id].mentions}
+    for memory in [snapshot[id] for id in gone]:
+        _pin_predecessors(snapshot, memory)
+        gone |= _withdraw_from_sources(snapshot, memory)
+    for id in gone:
+        snapshot.remove(id)
+    for memory in snapshot:
+        if memory.mentions and gone.intersection(memory.derived_from):
+            mentions = [mention for mention in memory.mentions if mention.episode_id not in gone]
+            sources = [id for id in memory.derived_from if id not in gone]
+            snapshot.update(memory.id, mentions=mentions, derived_from=sources, valid_from=mentions[0].at)
+    for key in keys:
+        supersession.settle(snapshot, key)
+    links.retag(snapshot)
+    return gone
+
+
+def _following(snapshot: Snapshot, gone: set[str]) -> set[str]:
+    sources = {source for id in gone for source in snapshot[id].derived_from}
+    return {m.id for m in snapshot if _rests_on(m, gone) or (m.status == "merged" and m.id in sources)}
+
+
+def _rests_on(memory: Memory, ids: set[str]) -> bool:
+    """A fact that was also remembered directly has a mention without an episode, and stands on that."""
+    sources = [mention.episode_id for mention in memory.mentions] or list(memory.derived_from)
+    return bool(sources) and all(source in ids for source in sources)
+
+
+def _aged(memory: Memory, now: datetime, policy: Forgetting) -> Memory:
+    if memory.expired(now):
+        return memory.replace(status="expired")
+    if memory.confidence < 1 and memory.mentions:
+        first = memory.data.get("first_confidence", memory.confidence)
+        confidence = first * 0.5 ** max((now - memory.mentions[-1].at) / timedelta(days=policy.guess_half_life_days), 0)
+        memory = memory.replace(confidence=confidence, data=memory.data | {"first_confidence": first})
+        fades = confidence < policy.drop_guess_below
+    else:
+        fades = memory.importance < policy.lasting_importance and memory.retention(now) < policy.fade_below
+    return memory.replace(status="faded", data=memory.data | {"faded_at": now.isoformat()}) if fades else memory
+
+
+def _left_recall_at(memory: Memory) -> datetime:
+    if memory.status == "faded":
+        return datetime.fromisoformat(memory.data["faded_at"])
+    return max(memory.valid_to or memory.expires_at or memory.valid_from, memory.recorded_at)
+
+
+def _pin_predecessors(snapshot: Snapshot, fact: Memory) -> None:
+    for earlier in snapshot.timeline(fact.key) if fact.key else ():
+        if earlier.status == "superseded":
+            snapshot.update(earlier.id, data=earlier.data | {"ended": True})
+
+
+def _withdraw_from_sources(snapshot: Snapshot, memory: Memory) -> set[str]:
+    """The episodes behind a forgotten memory must not hold it, nor yield it again. Returns those left empty."""
+    emptied = set()
+    for episode in (snapshot[id] for id in memory.derived_from if id in snapshot.memories):
+        quotes = [Outdated(quote=mention.quote) for mention in memory.mentions if mention.episode_id == episode.id]
+        if not memory.mentions:
+            snapshot.update(episode.id, data=episode.data | {"summary_forgotten": True})
+        elif rest := episode.replace(outdated=quotes).still_true(None):
+            snapshot.update(episode.id, text=rest.text, outdated=[o for o in episode.outdated if o.quote in rest.text])
+        elif any(episode.id in other.derived_from for other in snapshot if other.mentions and other.id != memory.id):
+            snapshot.update(episode.id, text=GAP, outdated=[], status="retracted")  # other facts still cite it
+        else:
+            emptied.add(episode.id)
+    return emptied

@@ -1,0 +1,98 @@
+"""The one way to a customer's snapshot. Their queued writes come first, so no caller can tell that there is a queue.
+
+A job leaves the queue in the transaction that stores its memories, so a crash neither loses nor repeats it.
+"""
+
+import logging
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from sqlalchemy import Executable, bindparam, delete, insert, select
+
+from ledgerly.errors import LedgerlyError
+from ledgerly.guards import screening
+from ledgerly.memory.consolidate import repeats
+from ledgerly.memory.model import Job
+from ledgerly.memory.policy import MemoryPolicy
+from ledgerly.memory.store.snapshot import Snapshot
+from ledgerly.memory.store.sql import MemoryStore, View
+from ledgerly.memory.write.writer import Writer
+from ledgerly.reasoning.builtin.extraction import Extractor
+from ledgerly.storage.tables import jobs
+from ledgerly.values import Clock, Id, checked
+
+log = logging.getLogger(__name__)
+
+_QUEUED = select(jobs.c.seq, jobs.c.body).filter_by(customer_id=bindparam("customer")).order_by(jobs.c.seq)
+
+
+class WriteQueue:
+    def __init__(self, store: MemoryStore, policy: MemoryPolicy, extract: Extractor, clock: Clock) -> None:
+        self.store = store
+        self.policy = policy
+        self.clock = clock
+        self._extract = extract
+        self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="ledgerly-memory")
+
+    def view(self, customer_id: str | None) -> View:
+        view = self.store.view(None if customer_id is None else checked(Id, customer_id, "customer_id"))
+        if not (customer_id and view.writes_queued):
+            return view
+        self._catch_up(customer_id)
+        return self.store.view(customer_id)
+
+    def read(self, customer_id: str | None) -> Snapshot:
+        return self.view(customer_id).own
+
+    @contextmanager
+    def write(self, customer_id: str | None, also: list[Executable] | None = None) -> Iterator[Writer]:
+        """Whatever `also` holds at the end commits with the edit."""
+        statements = [] if also is None else also
+        with self.store.edit(customer_id, statements) as snapshot:
+            writer = Writer(snapshot, self.policy, self._extract, self.clock())
+            for job in self.store.database.rows(_QUEUED, customer=customer_id) if customer_id else ():
+                _run(Job.model_validate(job.body), writer)
+                statements.append(delete(jobs).filter_by(seq=job.seq))
+            yield writer
+            repeats.refresh_summaries(writer)
+
+    def submit(self, customer_id: str, job: Job, *, background: bool) -> None:
+        def attempt() -> None:
+            try:
+                self._catch_up(customer_id)
+            except Exception as error:
+                log.warning("A memory write failed, and stays queued for the next read: %r", error)
+
+        self.store.database.run(insert(jobs).values(customer_id=customer_id, body=job.to_json()))
+        if background:
+            self._worker.submit(attempt)
+        else:
+            self._catch_up(customer_id)
+
+    def flush(self) -> None:
+        for scope in self.store.waiting():
+            with self.write(scope or None):
+                pass
+
+    def close(self) -> None:
+        self._worker.shutdown()
+
+    def _catch_up(self, customer_id: str) -> None:
+        if self.store.database.rows(_QUEUED, customer=customer_id):
+            with self.write(customer_id):
+                pass
+
+
+def _run(job: Job, writer: Writer) -> None:
+    """Every read waits for the queue, so a job that can never succeed is set aside for a person instead."""
+    before = writer.snapshot.copy()
+    try:
+        writer.run(job)
+    except LedgerlyError:
+        raise  # storage or the embedder, which will be back
+    except Exception as error:
+        log.warning("A memory write failed, and was quarantined: %r", error)
+        writer.snapshot.revert_to(before)
+        for observation in job.observations:
+            writer.quarantine(screening.cleaned(observation, writer.policy.screening), "it could not be written")

@@ -1,0 +1,1 @@
+"""The reasoner that calls a language model. Start at `reasoner`."""
