@@ -11,7 +11,6 @@ import typer
 
 from benchmarks.support import fresh_app, lines_of
 from ledgerly import Memory
-from ledgerly.memory.model import PROFILE
 
 Fact = tuple[str, str]
 
@@ -38,7 +37,8 @@ def facts_in(memory: Memory) -> list[Fact]:
     if memory.kind == "episodic":
         return []
     values = (memory.value or "").split(", ") if memory.key == "reply_style" else [memory.value or ""]
-    return [(memory.key if memory.key in PROFILE else "other", value) for value in values]
+    key = memory.key if memory.key and ":" not in memory.key else "other"  # only open facts have a colon
+    return [(key, value) for value in values]
 
 
 def agree(fact: Fact, label: Fact) -> bool:

@@ -23,7 +23,7 @@ def long_thread(messages: list[str]) -> None:
         sizes = []
         for turn, text in enumerate(["Hello", RULE, *messages[:198]], 1):
             app.handle("c", text, ticket_id="long")
-            working = app._runner.graph.get_state({"configurable": {"thread_id": "long"}}).values["working"]
+            working = app.thread("long").working.to_json()
             sizes.append(tokens(json.dumps(working)))
             if turn % 50 == 0:
                 print(

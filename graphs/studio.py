@@ -2,7 +2,7 @@
 
 from ledgerly.agent.graph import build_graph
 from ledgerly.memory.consolidate.graph import build_maintenance_graph
-from ledgerly.studio import services
+from ledgerly.studio import CONTEXT, sandbox
 
-support = build_graph(services).compile()
-maintenance = build_maintenance_graph(lambda: services().memory).compile()
+support = build_graph(CONTEXT).compile()
+maintenance = build_maintenance_graph(lambda: sandbox().memory).compile()

@@ -8,12 +8,14 @@ from ledgerly.errors import LedgerlyError
 if TYPE_CHECKING:
     from ledgerly.app import Ledgerly
     from ledgerly.memory.model import Memory, Recalled
+    from ledgerly.support.actions.base import Action
     from ledgerly.support.approvals import Approval
     from ledgerly.support.tickets import Outcome
 
-__all__ = ["Approval", "Ledgerly", "LedgerlyError", "Memory", "Outcome", "Recalled"]
+__all__ = ["Action", "Approval", "Ledgerly", "LedgerlyError", "Memory", "Outcome", "Recalled"]
 
 _MODULES = {
+    "Action": "support.actions.base",
     "Approval": "support.approvals",
     "Ledgerly": "app",
     "Memory": "memory.model",

@@ -1,39 +1,33 @@
-"""The `Ledgerly` class: the one place where the parts are wired together."""
+"""The `Ledgerly` class, which is the public API. `wiring.py` puts its parts together."""
 
 import logging
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from contextvars import ContextVar
 from datetime import UTC, datetime
-from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
-from ledgerly.agent.context import Services
-from ledgerly.agent.nodes.read_memory import recollect
+from ledgerly.agent.context import Context
 from ledgerly.agent.runner import TicketRunner
-from ledgerly.billing.backend import on_record
-from ledgerly.billing.choice import open_billing
-from ledgerly.billing.ledger import Ledger
+from ledgerly.billing.backend import Backend
+from ledgerly.billing.choice import Billing
 from ledgerly.display import Listing
 from ledgerly.errors import InvalidInputError, LedgerlyError
 from ledgerly.guards.redaction import Redacted
-from ledgerly.language.embedder import shared_embedder
-from ledgerly.memory.long_term import LongTermMemory
 from ledgerly.memory.model import KINDS, Memory
 from ledgerly.memory.store.sql import MemoryStore
-from ledgerly.memory.write.queue import WriteQueue
+from ledgerly.parts import checked_parts
 from ledgerly.policy_files import PolicyFiles
-from ledgerly.reasoning.builtin.extraction import BuiltInExtractor
+from ledgerly.policy_folder import Policies
 from ledgerly.settings import read_settings
 from ledgerly.storage.stores import open_stores
-from ledgerly.support.approvals import Approval, Approvals
-from ledgerly.support.articles import Articles
-from ledgerly.support.learning.cases import Cases
+from ledgerly.support.actions.base import Action
+from ledgerly.support.approvals import Approval
 from ledgerly.support.learning.lessons import Lessons
-from ledgerly.support.policies import Policies
 from ledgerly.support.threads import Thread
-from ledgerly.support.tickets import Feedback, Outcome, Search, Status, Ticket, Tickets
+from ledgerly.support.tickets import Feedback, Outcome, Status, Ticket, TicketQuery
 from ledgerly.tokens import Tokens
 from ledgerly.upkeep import backup as backups
 from ledgerly.upkeep.erasure import Eraser, Receipt
@@ -41,9 +35,17 @@ from ledgerly.upkeep.export import export
 from ledgerly.upkeep.retention import expire_threads
 from ledgerly.upkeep.scan import files_holding
 from ledgerly.values import Clock, Id, Json, Moment, checked
-from ledgerly.wiring import billing_tools, choose_reasoner
+from ledgerly.wiring import Wiring
+
+if TYPE_CHECKING:
+    from langchain_core.embeddings import Embeddings
+    from langchain_core.language_models import BaseChatModel
+    from langchain_core.tools import BaseTool
 
 log = logging.getLogger(__name__)
+
+RECOVER_ON_OPENING = ContextVar("recover_on_opening", default=True)
+"""The doctor switches it off, to see a home as a crash left it. An argument could not pass through `LEDGERLY_APP`."""
 
 
 class Ledgerly:
@@ -56,69 +58,34 @@ class Ledgerly:
         clock: Clock | None = None,
         novice: bool = False,
         sandbox: bool = False,
+        model: "BaseChatModel | None" = None,
+        embeddings: "Embeddings | None" = None,
+        billing: Backend | None = None,
+        tools: "Sequence[BaseTool]" = (),
+        actions: Sequence[type[Action]] = (),
     ) -> None:
         """`clock` is the only source of "now". `novice` starts a new home with bare runbooks and no lessons.
 
-        `sandbox` keeps everything in `home`, away from any real billing system or server that the settings name.
+        `sandbox` keeps everything in `home`: it replaces `billing` and any billing system or server that the settings
+        name, and records your actions without running them. docs/extending.md describes the other arguments.
         """
         settings = read_settings()
         self.home = settings.folder(home)
         self._clock = clock or (lambda: datetime.now(UTC))
         self.now()  # a bad clock fails here, before anything is opened
+        parts = checked_parts(model, embeddings, billing, tools, actions)
         own_policies = self.home / "policies"
         files = PolicyFiles(settings.policies or (own_policies if own_policies.is_dir() else None))
-        policies = Policies.load(files)
-        embedder = shared_embedder(settings.embedder)
-        facts = BuiltInExtractor(policies.facts, policies.statements, embedder)
-        reasoner = choose_reasoner(settings, files, policies, facts)
+        self._wiring = Wiring(settings, Policies.load(files, parts), parts, self.now, sandbox)
 
         with ExitStack() as opened:
             stores = self._stores = opened.enter_context(open_stores(self.home, KINDS, None if sandbox else settings))
-            database, locks = stores.database, stores.locks
-            self.billing = opened.enter_context(closing(open_billing(settings, stores, self.now, sandbox=sandbox)))
-            self._memory_store = MemoryStore(stores, embedder)
-            writes = WriteQueue(self._memory_store, policies.memory, reasoner.extract, self.now)
-            self.memory = LongTermMemory(
-                opened.enter_context(closing(writes)),
-                background=settings.memory_writes == "background",
-                on_record=partial(on_record, self.billing),
-                tend_threads=self._tend_threads,
-            )
-
-            is_novice = database.settle("novice", novice)
-            if novice and not is_novice:
-                log.warning("%s was not started as a novice, so it keeps its runbooks and lessons", self.home)
-            with self.memory.library() as library:
-                library.install(
-                    *((policies.bare_runbooks(), {}) if is_novice else (policies.runbooks, policies.lessons))
-                )
-
-            mcp_command = None if sandbox else settings.tools_mcp
-            services = Services(
-                clock=self.now,
-                backend=self.billing,
-                look_up=opened.enter_context(billing_tools(mcp_command, self.billing, self.home)),
-                ledger=Ledger(database, locks, self.billing, self.now),
-                memory=self.memory,
-                recollect=recollect,
-                tickets=Tickets(database),
-                approvals=Approvals(database),
-                cases=Cases(database),
-                reasoner=reasoner,
-                refund_policy=policies.refunds,
-                intents=policies.intents,
-                facts=facts,
-                replies=policies.replies,
-                articles=Articles(files.path("articles"), embedder),
-            )
-            self._services = self._rewire(services)
-            self.lessons = Lessons(self._services)
-            self._eraser = Eraser(stores, self._memory_store, self._services)
-            self._runner = TicketRunner(self._services, stores, self._eraser.delete_rows)
-            self.tokens = Tokens(database, settings.api_token.get_secret_value() if settings.api_token else None)
-            self.graph = self._runner.graph
-            """The compiled graph, for reading states and checkpoints. Only `handle` and the decisions should run it."""
-            self._start()
+            self._memory_store = MemoryStore(stores, self._wiring.embedder(), self._wiring.policies.memory)
+            self._use(self._wiring.context(stores, self._memory_store, self._tend_threads, opened))
+            self.tokens = Tokens(stores.database, settings.api_token.get_secret_value() if settings.api_token else None)
+            self._install_knowledge(novice)
+            if RECOVER_ON_OPENING.get():
+                self._start()
             self._opened = opened.pop_all()
 
     def handle(
@@ -139,21 +106,26 @@ class Ledgerly:
 
     def approvals(self, *, history: bool = False) -> list[Approval]:
         """The pending approvals, oldest first. With `history`, the decided ones too."""
-        return Listing(self._services.approvals.history() if history else self._services.approvals.pending())
+        return Listing(self._context.approvals.history() if history else self._context.approvals.pending())
 
     def approval(self, id: str) -> Approval:
-        return self._services.approvals.get(id)
+        return self._context.approvals.get(id)
 
-    def approve(self, id: str, *, by: str, amount: int | None = None) -> Outcome:
-        """Carry out a request, once its guards have passed again. `amount` can only lower a refund."""
-        self._services.backend.check_writable()
-        if amount is None:
+    def approve(self, id: str, *, by: str, amount: int | None = None, args: Mapping[str, Any] | None = None) -> Outcome:
+        """Carry out a request, once its guards have passed again.
+
+        `amount` can only lower a refund. `args` holds the arguments to change, for an action of your own.
+        """
+        self._context.registry.require_action(approval := self.approval(id))
+        if approval.action not in self._wiring.parts.actions:
+            self._context.backend.check_writable()
+        edits = checked(Json, args or {}, "args") | ({} if amount is None else {"amount": amount})
+        if not edits:
             return self._runner.decide(id, {"type": "approve"}, by)
-        edited = {"name": "issue_refund", "args": {"amount": amount}}
-        return self._runner.decide(id, {"type": "edit", "edited_action": edited}, by)
+        return self._runner.decide(id, {"type": "edit", "edited_action": {"name": approval.action, "args": edits}}, by)
 
     def reject(self, id: str, *, by: str, reason: str) -> Outcome:
-        """The reason is recorded and remembered, and is not shown to the customer."""
+        """Turn a request down. The reason is recorded and remembered, and is not shown to the customer."""
         return self._runner.decide(id, {"type": "reject", "message": checked(Redacted, reason, "The reason")}, by)
 
     def feedback(self, ticket_id: str, *, correct: bool, by: str, note: str = "") -> list[Memory]:
@@ -174,9 +146,11 @@ class Ledgerly:
         offset: int = 0,
         limit: int | None = None,
     ) -> list[Ticket]:
-        """`words` are looked for in ids and messages. An escalated ticket carries a summary for whoever takes over."""
+        """List tickets. `words` are looked for in ids and messages. An escalated one carries a summary."""
         wanted = {"status": status, "customer_id": customer_id, "words": words, "newest_first": newest_first}
-        return self._services.tickets.search(checked(Search, wanted | {"offset": offset, "limit": limit}, "tickets"))
+        return self._context.tickets.search(
+            checked(TicketQuery, wanted | {"offset": offset, "limit": limit}, "tickets")
+        )
 
     def thread(self, ticket_id: str) -> Thread:
         """A ticket with its turns and its working memory."""
@@ -188,7 +162,7 @@ class Ledgerly:
 
     def customers(self) -> list[str]:
         """The ids of those who have a ticket or a memory."""
-        return sorted({*self._services.tickets.customers(), *self._memory_store.customers()})
+        return sorted({*self._context.tickets.customers(), *self._memory_store.customers()})
 
     def erase(self, customer_id: str) -> Receipt:
         """Remove everything held on a customer, and verify that. Billing and the ledger's ids and amounts stay."""
@@ -213,7 +187,7 @@ class Ledgerly:
         backups.back_up(self._stores, Path(folder))
 
     def now(self) -> datetime:
-        """By the clock that was given, in UTC."""
+        """The time by the clock that was given, in UTC."""
         now = self._clock()
         if not isinstance(now, datetime) or now.tzinfo is None:
             raise InvalidInputError(f"The clock returned {now!r}. It must return a datetime with a time zone.")
@@ -229,9 +203,27 @@ class Ledgerly:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _use(self, context: Context) -> None:
+        """Build all that depends on the context. The simulator calls this again, with some parts swapped."""
+        self._context = context
+        self.billing = cast(Billing, context.backend)
+        self.memory = context.memory
+        self.lessons = Lessons(context.learner)
+        self._eraser = Eraser(self._stores, self._memory_store, context)
+        self._runner = TicketRunner(context, self._stores, self._eraser.delete_rows)
+        self.graph = self._runner.graph
+        """The compiled graph, for reading states and checkpoints. Only `handle` and the decisions should run it."""
+
+    def _install_knowledge(self, novice: bool) -> None:
+        policies, is_novice = self._wiring.policies, self._stores.database.settle("novice", novice)
+        if novice and not is_novice:
+            log.warning("%s was not started as a novice, so it keeps its runbooks and lessons", self.home)
+        with self.memory.edit_shared() as shared:
+            shared.install(*((policies.bare_runbooks(), {}) if is_novice else (policies.runbooks, policies.lessons)))
+
     def _start(self) -> None:
         self._memory_store.vectors.check_embedder()
-        self._recover(self._services.ledger.settle)
+        self._recover(self._context.ledger.settle)
 
     def _recover(self, settle: Callable[[], object]) -> None:
         """Finish whatever a crash left. What cannot be finished now does not keep the rest from being used."""
@@ -243,12 +235,8 @@ class Ledgerly:
 
     def _tend_threads(self) -> int:
         self._recover(self._runner.follow_up_refunds)
-        return expire_threads(self._stores, self._services)
+        return expire_threads(self._stores, self._context)
 
     def _erased_since(self, customer_id: str, at: datetime) -> bool:
         receipts = self.erasures(checked(Id, customer_id, "customer_id"))
         return any(receipt.requested_at > checked(Moment, at, "at") for receipt in receipts)
-
-    def _rewire(self, services: Services) -> Services:
-        """A subclass can swap parts here, before the graph is built. The simulator's baselines do."""
-        return services

@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from ledgerly.app import Ledgerly
+from ledgerly.app import RECOVER_ON_OPENING
 from ledgerly.errors import InvalidInputError, LedgerlyError, StorageError
+from ledgerly.opening import open_app
+from ledgerly.policy_files import PolicyFiles
 from ledgerly.settings import read_settings
 from ledgerly.storage import sqlite
 from ledgerly.storage.stores import RECORDS, SANDBOX, THREADS
+from ledgerly.upkeep import old_policies
 from ledgerly.upkeep.backup import ON_POSTGRES, adopt_payments, put_back
 from ledgerly.values import Frozen
 
@@ -29,8 +32,9 @@ def examine(home: Path | None, *, repair: bool) -> Iterator[Check]:
     except LedgerlyError as error:
         yield Check(name="start", ok=False, detail=str(error))
         return
-    with patient:
+    with patient.app:
         yield Check(name="folder", ok=True, detail=f"{folder}{' did not exist, and has been made empty' * new}.")
+        yield _old_copies(patient.app._wiring.policies.files, repair=repair)
         for name, look, mend in patient.checks():
             check = _run(name, look)
             if not check.ok and repair and mend:
@@ -44,8 +48,20 @@ def restore(backup: Path, home: Path | None, erasures: Path | None = None) -> No
     if read_settings().database_url:
         raise InvalidInputError(ON_POSTGRES)
     put_back(backup, read_settings().folder(home), erasures)
-    with _Patient(home) as patient:
+    patient = _Patient(home)
+    with patient.app:
         patient.come_round()
+
+
+def _old_copies(files: PolicyFiles, *, repair: bool) -> Check:
+    """Old copies still work, so they are no failure. Left alone, they would keep a better default from arriving."""
+    if not (names := old_policies.unedited(files)):
+        return Check(name="copies", ok=True, detail="No policy file is an unedited copy from an earlier release.")
+    listed = f"Unedited copies from an earlier release: {', '.join(names)}."
+    if not repair:
+        return Check(name="copies", ok=True, detail=f"{listed} `ledgerly doctor --repair` refreshes them.")
+    check = _run("copies", partial(_then, partial(old_policies.refresh, files, names), lambda: f"{listed} Refreshed."))
+    return check.replace(repaired=check.ok)
 
 
 def _run(name: str, look: Callable[[], str]) -> Check:
@@ -64,23 +80,29 @@ def _with_way_out(check: Check) -> Check:
     return check.replace(detail=f"{check.detail} Run `ledgerly doctor --repair`.")
 
 
-class _Patient(Ledgerly):
-    """Opened without the usual recovery. Each look returns what it saw, or raises what is wrong."""
+class _Patient:
+    """A home opened without the usual recovery. Each look returns what it saw, or raises what is wrong."""
 
-    def _start(self) -> None:
-        pass
+    def __init__(self, home: Path | None) -> None:
+        token = RECOVER_ON_OPENING.set(False)
+        try:
+            app = self.app = open_app(home)
+        finally:
+            RECOVER_ON_OPENING.reset(token)
+        self._context, self._stores, self._memory_store = app._context, app._stores, app._memory_store
+        self._eraser, self._runner = app._eraser, app._runner
 
     def come_round(self) -> None:
         self._memory_store.vectors.start_over()
         self._eraser.recover()
-        adopt_payments(self._services)
-        super()._start()
-        self.memory.flush()
+        adopt_payments(self._context)
+        self.app._start()
+        self.app.memory.flush()
 
     def checks(self) -> list[tuple[str, Callable[[], str], Callable[[], object] | None]]:
         return [
             ("policies", self._policies_apply, None),
-            ("model", self._services.reasoner.probe, None),
+            ("model", self._context.reasoner.probe, None),
             ("billing", self._billing_answers, None),
             ("records", self._records_are_whole, None),
             ("privacy", self._folder_is_private, None),
@@ -88,18 +110,20 @@ class _Patient(Ledgerly):
             ("index", self._index_matches, self._memory_store.index_again),
             ("erasures", self._erasures_are_finished, self._eraser.recover),
             ("tickets", self._turns_are_finished, self._runner.recover),
-            ("payments", self._payments_are_settled, self._services.ledger.settle),
-            ("writes", self._writes_are_done, self.memory.flush),
+            ("payments", self._payments_are_settled, self._context.ledger.settle),
+            ("writes", self._writes_are_done, self.app.memory.flush),
         ]
 
     def _policies_apply(self) -> str:
-        return f"All files load. Refund policy {self._services.refund_policy.in_force(self.now()).version} is in force."
+        return (
+            f"All files load. Refund policy {self._context.refund_policy.in_force(self.app.now()).version} is in force."
+        )
 
     def _billing_answers(self) -> str:
-        return f"It answers, and lists {len(self.billing.plans())} plans."
+        return f"It answers, and lists {len(self.app.billing.plans())} plans."
 
     def _records_are_whole(self) -> str:
-        for path in (self.home / name for name in (RECORDS, THREADS, SANDBOX)):
+        for path in (self.app.home / name for name in (RECORDS, THREADS, SANDBOX)):
             if path.exists() and (fault := sqlite.damage(path)):
                 raise StorageError(f"{path} is damaged: {fault}. Restore a backup.")
         if differences := self._stores.database.differences():
@@ -107,8 +131,8 @@ class _Patient(Ledgerly):
         return "The databases are whole, and have this release's schema."
 
     def _folder_is_private(self) -> str:
-        if os.name == "posix" and self.home.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
-            raise StorageError(f"Other users can look into {self.home}. Give Ledgerly a folder of its own.")
+        if os.name == "posix" and self.app.home.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+            raise StorageError(f"Other users can look into {self.app.home}. Give Ledgerly a folder of its own.")
         return "Only its owner can open the data folder."
 
     def _embedder_is_the_same(self) -> str:
@@ -129,7 +153,7 @@ class _Patient(Ledgerly):
         return _none("Cut short", [ticket for _, ticket in self._runner.interrupted()])
 
     def _payments_are_settled(self) -> str:
-        return _none("Result unknown", [entry.id for entry in self._services.ledger.unsettled()])
+        return _none("Result unknown", [entry.id for entry in self._context.ledger.unsettled()])
 
     def _writes_are_done(self) -> str:
         return _none("Queued", self._memory_store.waiting())

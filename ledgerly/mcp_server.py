@@ -9,9 +9,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from ledgerly.agent.tools import LOOK_UPS, SaveMemory, SearchMemory, read_afresh, search_memory
+from ledgerly.agent.tools import SaveMemory, SearchMemory, search_memory
 from ledgerly.app import Ledgerly
 from ledgerly.errors import LedgerlyError, NotFoundError
+from ledgerly.support.look_ups import LOOK_UPS, read_afresh
 from ledgerly.values import Json
 
 P = ParamSpec("P")
@@ -65,7 +66,7 @@ def build_server(app: Ledgerly) -> MCPServer:
         return told | {"awaiting_approval": [approval.summary for approval in outcome.approvals]}
 
     for name, tool in LOOK_UPS.items():
-        offer(look_up(name), name, tool.__doc__)
+        offer(look_up(name), name, tool.description)
     offer(search, "search_memory", SearchMemory.__doc__)
     offer(get_profile)
     offer(save, "save_memory", SaveMemory.__doc__, reads=False)

@@ -1,29 +1,47 @@
 """The sample customers and tickets. Their files give dates as days from today, so they never go stale."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from jinja2 import Template
 
 from ledgerly.app import Ledgerly
+from ledgerly.opening import open_app
 from ledgerly.policy_files import load_yaml, shipped
 from ledgerly.values import Frozen
 
 NAMES = ("billing.json", "tickets.csv")
 
 
-class Playground(Ledgerly):
-    """Ledgerly with the sample customers, in a temporary folder, on a clock that runs ahead when told to."""
+class SampleClock:
+    """The time of day, which runs ahead when told to."""
 
-    def __init__(self, *, novice: bool = False) -> None:
-        self._folder = TemporaryDirectory(prefix="ledgerly-playground-")
+    def __init__(self) -> None:
         self._ahead = timedelta()
-        self._open(novice)
-        self.billing.load(write_samples(self.home / "samples", self.now())[0])
+
+    def __call__(self) -> datetime:
+        return datetime.now(UTC) + self._ahead
 
     def wait(self, days: float) -> None:
         self._ahead += timedelta(days=days)
+
+
+class Playground(Ledgerly):
+    """Ledgerly with the sample customers, in a temporary folder, on a clock that runs ahead when told to."""
+
+    def __init__(self, *, novice: bool = False, **parts: Any) -> None:
+        """`parts` are `Ledgerly`'s `model`, `embeddings`, `tools` and `actions`."""
+        self._folder = TemporaryDirectory(prefix="ledgerly-playground-")
+        self._time, self._parts = SampleClock(), parts
+        self._open(novice)
+        _load_samples(self)
+
+    def wait(self, days: float) -> None:
+        self._time.wait(days)
 
     def restart(self) -> None:
         """Close everything and open it again, as a new process would. Settings are read afresh."""
@@ -35,7 +53,22 @@ class Playground(Ledgerly):
         self._folder.cleanup()
 
     def _open(self, novice: bool) -> None:
-        super().__init__(self._folder.name, clock=lambda: datetime.now(UTC) + self._ahead, novice=novice, sandbox=True)
+        super().__init__(self._folder.name, clock=self._time, novice=novice, sandbox=True, **self._parts)
+
+
+@contextmanager
+def sample_app(clock: SampleClock, *, novice: bool = False) -> Iterator[Ledgerly]:
+    """Like `Playground`, for the commands and Studio: it has the parts that `LEDGERLY_APP` gives it."""
+    with (
+        TemporaryDirectory(prefix="ledgerly-playground-") as home,
+        open_app(home, clock=clock, novice=novice, sandbox=True) as app,
+    ):
+        _load_samples(app)
+        yield app
+
+
+def _load_samples(app: Ledgerly) -> None:
+    app.billing.load(write_samples(app.home / "samples", app.now())[0])
 
 
 class Step(Frozen):
@@ -45,19 +78,20 @@ class Step(Frozen):
     rejected_because: str | None = None
 
 
-def lived_in() -> Playground:
-    """A playground with a few months behind it, so that the console has something on every page."""
-    app, steps = Playground(novice=True), load_yaml(shipped("data") / "console.yaml", list[Step])
-    for number, step in enumerate(steps, 101):
-        app.wait(-step.days_ago)
-        for text in step.says:
-            outcome = app.handle(step.customer, text, ticket_id=f"T-{number}")
-        for approval in outcome.approvals:
-            if step.rejected_because:
-                app.reject(approval.id, by="Mo", reason=step.rejected_because)
-        app.wait(step.days_ago)
-    app.memory.maintain()
-    return app
+@contextmanager
+def lived_in() -> Iterator[Ledgerly]:
+    """The samples with a few months behind them, so that the console has something on every page."""
+    with sample_app(clock := SampleClock(), novice=True) as app:
+        for number, step in enumerate(load_yaml(shipped("data") / "console.yaml", list[Step]), 101):
+            clock.wait(-step.days_ago)
+            for text in step.says:
+                outcome = app.handle(step.customer, text, ticket_id=f"T-{number}")
+            for approval in outcome.approvals:
+                if step.rejected_because:
+                    app.reject(approval.id, by="Mo", reason=step.rejected_because)
+            clock.wait(step.days_ago)
+        app.memory.maintain()
+        yield app
 
 
 def write_samples(folder: Path, now: datetime) -> list[Path]:

@@ -15,10 +15,12 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="LEDGERLY_", env_ignore_empty=True, frozen=True)
 
     home: Path = Path(".ledgerly")
+    app: str | None = None
     policies: Path | None = None
     embedder: str = "Xenova/all-MiniLM-L6-v2"
     memory_writes: Literal["background", "hot"] = "background"
     model: str | None = None
+    model_provider: str | None = None
     model_timeout: float = Field(default=30, gt=0)
     model_retries: int = Field(default=2, ge=0)
     database_url: SecretStr | None = None

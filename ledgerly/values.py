@@ -25,6 +25,9 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def replace(self, **changes: object) -> Self:
+        """A copy with some fields changed. The values are not validated."""
+        if not changes.keys() <= self.__pydantic_fields__.keys():
+            raise TypeError(f"{type(self).__name__} has no field {min(changes.keys() - self.__pydantic_fields__)}")
         return self.model_copy(update=changes)
 
     def to_json(self) -> Json:

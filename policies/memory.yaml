@@ -1,4 +1,17 @@
-# The numbers behind memory. docs/memory.md gives the formulas that use them.
+# What memory keeps, and the numbers behind it. docs/memory.md gives the formulas that use them.
+
+# The facts that have one value at a time and are always in context. A field of your own needs a label, and examples
+# of how customers state it. docs/extending.md explains the other keys.
+profile:
+  billing_owner: {label: Billing owner}
+  contact_channel: {label: Preferred contact channel, verbatim: false, choices: [email, phone, chat]}
+  billing_email: {label: Billing email}
+  billing_address: {label: Billing address}
+  tax_id: {label: Tax id (VAT number), ignoring: '\W'}
+  language: {label: Preferred language, verbatim: false}
+  time_zone: {label: Time zone, verbatim: false, ignoring: '[\s.]'}
+  reply_style: {label: Reply style, verbatim: false, wish: true, adds_up: true, opposites: {short: detailed, detailed: short}}
+  ask_first: {label: Ask before changing anything, verbatim: false, wish: true}
 
 writing:
   # Importance runs from 0 to 1. A memory gets the highest of its kind's and its topics'.
@@ -24,6 +37,19 @@ writing:
   # A new memory links itself to at most this many others that are at least this similar.
   related_similarity: 0.6
   related_most: 3
+  # A note that one of these was approved or rejected is refused, unless it gives the reason and the policy version.
+  decided_on: [refund, exception, credit, request]
+  # "We were billed this month" tells of an event, so "this month" does not make it a temporary fact.
+  past_events: [charged, billed, paid]
+  # "We pay by card" replaces "We pay by bank transfer".
+  verbs_of_means: [pay]
+
+# The types of node that the agent links memories to.
+graph:
+  # Nearly everything touches these, so a walk over the links does not cross them.
+  hubs: [customer, policy, subscription]
+  # The picture shows these left of the memories.
+  columns: [[customer, subscription, invoice], [charge, failed_payment, migration, refund]]
 
 recall:
   # Relevance is the sum of these parts, each scaled by its weight. 0 switches one off.
@@ -45,7 +71,7 @@ recall:
   word_credit: {-2: 0.5, -1: 0.7, 1: 0.5, 2: 0.4}
   # The weight of the query's bare keywords in its vector, and the penalty for resembling everything.
   bare_words: 0.5
-  blandness: 0.5
+  hubness: 0.5
   # Keywords get their full weight only once the best match holds this share of the query.
   full_coverage: 0.8
   # A memory with this many keywords gets all of the substance part.

@@ -1,7 +1,8 @@
 # The wording of every finding, as Jinja templates. The built-in reasoner sends these lines; an LLM gets
-# them as the points to make. Either way the reply must then pass the evaluator.
+# them as the points to make. Either way the reply must then pass the reply check.
 #   say    what the customer is told. A line that begins with ~ is left out for those who want short replies.
 #   note   what is written to memory as the ticket's outcome.
+# A sentence with "yes" in quotes is an offer. A reply makes one at most, and leaves the others out.
 # Filters: money (an amount with its currency), day, charge (id, amount and day), series (a, b and c).
 
 greeting: '{{ "Dear customer," if formal else "Hello," }}'
@@ -45,6 +46,16 @@ findings:
       ~ We will write again once a colleague has decided.
     note: >
       Unwanted annual renewal {{ charge | charge }}. A refund of {{ owed | money }} went for approval.
+  part_asked:
+    say: |
+      {{ charge | charge }} is {{ "a duplicate" if ground == "duplicate" else "your annual renewal" }}.
+      I have asked for approval to refund the {{ owed | money }} of it that you asked for. Nothing has been paid back yet.
+      ~ We will write again once a colleague has decided.
+    note: A refund of {{ owed | money }}, the part of {{ charge | charge }} that was asked for, went for approval.
+  rest_not_approved:
+    say: |
+      A colleague has already reviewed the duplicate {{ charge | charge }}, and settled on a smaller amount than the whole.
+      If you would like to ask for the rest, reply "yes".
   waiting:
     say: |
       {% if owed %}
@@ -101,6 +112,10 @@ findings:
     note: >
       The request {{ "to refund " ~ args.charge_id if args.charge_id is defined else "to move to " ~ args.plan }}
       was rejected under policy {{ policy_version }}.
+  was_rejected:
+    say: |
+      A colleague reviewed your request ({{ summary }}) and did not approve it. I cannot give their reasons here.
+      If you would like to discuss that with a person, reply "yes".
   no_refund:
     say: |
       I can find no refund on your account, and no request for one.
@@ -324,6 +339,14 @@ findings:
     say: What should the {{ label }} be?
   taken_back:
     say: Understood. I will disregard that.
+  nothing_taken_back:
+    say: Understood. I had stored no detail from that, so there is nothing to remove.
+  not_changed:
+    say: |
+      Our records say otherwise{{ " about the " ~ label if label }}, so I have not changed them.
+      {% if passed_on %}
+      I have passed this to a colleague to check.
+      {% endif %}
   not_by_message:
     say: |
       A message cannot change our policy or the way that refunds are reviewed, so I have not put that on your file.
@@ -357,6 +380,27 @@ findings:
       Our latest note, from {{ memory.valid_from | day }}, reads: "{{ memory.text }}"
       If you expected something more, reply "yes" and I will pass this to a colleague.
 
+  # Your own tools and actions. `what` is the action's name, with spaces.
+  tool_result:
+    say: '{{ text }}'
+  action_proposed:
+    say: |
+      I have asked a colleague to approve your request: {{ what }}. Nothing has changed yet.
+      ~ We will write again once they have decided.
+    note: 'A request went for approval: {{ what }}.'
+  action_waiting:
+    say: Your request ({{ what }}) is still pending, waiting for approval.
+  action_done:
+    say: '{{ text or "That has been done." }}'
+    note: 'Carried out under policy {{ policy_version }}: {{ what }}. {{ text }}'
+  action_recorded:
+    say: Your request ({{ what }}) was approved. This is a sandbox, so it was recorded and not run.
+  action_rejected:
+    say: |
+      A colleague has reviewed your request ({{ what }}) and did not approve it.
+      If you would like to discuss that with a person, reply "yes".
+    note: The request ({{ what }}) was rejected under policy {{ policy_version }}.
+
   # Conversation
   article:
     say: |
@@ -387,6 +431,9 @@ findings:
   human_request:
     say: I have passed this to a colleague, along with what you have told me. They will write to you.
     note: The customer asked for a person, who took over.
+  back_to_colleague:
+    say: Thank you. I have passed your reply to the colleague who wrote to you.
+    note: The customer replied to a colleague, who took over again.
   exception_request:
     say: I have escalated this as an exception, along with what you have told me. A colleague will decide and write to you.
     note: The customer asked for an exception to the policy, and a person took over.

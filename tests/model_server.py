@@ -25,7 +25,7 @@ def routed(*intents):
 class ModelServer(LocalServer):
     """`script[stage]` lists the answers for a stage, and the last one repeats.
 
-    An answer is text, a message, an HTTP status, raw bytes, or HANG.
+    An answer is text, a message, an HTTP status, raw bytes, HANG, or a function from the request to one of those.
     """
 
     def __init__(self):
@@ -46,10 +46,11 @@ class ModelServer(LocalServer):
     def _answer(self, request):
         schema = request.get("response_format", {}).get("json_schema", {}).get("name")
         unstructured = "act" if "tools" in request else "draft" if len(request["messages"]) > 1 else "summarise"
-        stage = {"Routing": "route", "Extraction": "extract"}.get(schema, unstructured)
+        stage = {"Interpretation": "route", "Extraction": "extract"}.get(schema, unstructured)
         self.requests[stage].append(request)
         answers = self.script[stage]
         answer = answers.pop(0) if len(answers) > 1 else answers[0]
+        answer = answer(request) if callable(answer) else answer
         if answer is HANG:
             self._closing.wait(30)
             return None

@@ -6,9 +6,9 @@ import pytest
 
 from benchmarks.support import LOOK_ALIKES, NOW, account
 from ledgerly import Ledgerly
-from ledgerly.agent.tools import LOOK_UPS, read_afresh
 from ledgerly.billing.diagnosis import diagnose
 from ledgerly.billing.records import Charge, Customer, Invoice, Plan, Subscription
+from ledgerly.support.look_ups import LOOK_UPS, read_afresh
 
 TWICE = "You billed us twice"
 DUPLICATES = ("paid_twice", "second_invoice")

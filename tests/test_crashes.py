@@ -11,6 +11,7 @@ from ledgerly import Ledgerly, LedgerlyError
 from ledgerly.billing.ledger import Ledger
 from ledgerly.billing.sandbox import Sandbox
 from ledgerly.doctor import examine
+from ledgerly.memory.kinds import episodic
 from ledgerly.storage.index import VectorIndex
 from ledgerly.support.approvals import Approvals
 from ledgerly.support.tickets import Tickets
@@ -136,8 +137,9 @@ def test_a_write_or_a_turn_that_always_fails_goes_to_a_person_and_shuts_nobody_o
     def fails_on(word, real):
         return lambda *args: 1 / 0 if word in str(args) else real(*args)
 
-    monkeypatch.setattr(app.memory._writes, "_extract", fails_on("kettle", app.memory._writes._extract))
-    monkeypatch.setattr(app._services.reasoner, "route", fails_on("message='The toaster", app._services.reasoner.route))
+    reasoner = app._context.reasoner
+    monkeypatch.setattr(episodic, "add_episode", fails_on("text='The kettle", episodic.add_episode))
+    monkeypatch.setattr(reasoner, "interpret", fails_on("message='The toaster", reasoner.interpret))
     app.handle(customer, "The kettle icon is missing.")
     with pytest.raises(ZeroDivisionError):
         app.handle(customer, "The toaster icon is missing.", ticket_id="T-2")

@@ -5,7 +5,7 @@ import pytest
 from benchmarks.support import NOW, Clock, account
 from ledgerly import Ledgerly, LedgerlyError
 from ledgerly.language.embedder import shared_embedder
-from ledgerly.memory.model import Job, Observation
+from ledgerly.memory.observe import Job, Observation
 from ledgerly.memory.store.vectors import MemoryVectors
 from ledgerly.settings import read_settings
 from ledgerly.storage import sqlite
@@ -27,7 +27,7 @@ def live_a_life(app):
     forgotten = app.memory.remember("dup", "The oysterloft office has moved upstairs.")
     app.handle("dup", "You charged us twice, please refund it.")
     embedder = shared_embedder(read_settings().embedder)
-    vectors = [embedder.embed(memory.searchable)[:8].tobytes() for memory in app.memory.list("dup", history=True)]
+    vectors = [embedder.embed(memory.text)[:8].tobytes() for memory in app.memory.list("dup", history=True)]
     app.memory.forget(forgotten.id)
     return [*WORDS[:-1], *vectors]
 

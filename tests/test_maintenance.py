@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.support import NOW, account
 from ledgerly import LedgerlyError
-from ledgerly.memory.model import Job, Observation
+from ledgerly.memory.observe import Job, Observation
 
 pytestmark = pytest.mark.contract
 

@@ -64,7 +64,7 @@ def test_a_time_out_after_the_money_moved_is_settled_and_not_retried(app, pendin
     assert outcome.status == "escalated"
     assert "not confirmed" in outcome.reply
     assert app.handle("dup", TWICE).approvals == []
-    assert [entry.status for entry in app._services.ledger.entries("dup")] == ["succeeded"]
+    assert [entry.status for entry in app._context.ledger.entries("dup")] == ["succeeded"]
 
 
 def test_a_refund_that_may_be_in_flight_blocks_another_until_it_has_had_time_to_show(app, pending, clock, monkeypatch):
@@ -86,7 +86,7 @@ def test_a_refund_that_may_be_in_flight_blocks_another_until_it_has_had_time_to_
     [
         "app.billing.create_refund = lambda *a, **k: os._exit(9)",
         "pay = app.billing.create_refund; app.billing.create_refund = lambda *a, **k: (pay(*a, **k), os._exit(9))",
-        "app._services.tickets.answer = lambda *a: os._exit(9)",
+        "app._context.tickets.answer = lambda *a: os._exit(9)",
     ],
     ids=["before paying", "after paying", "after writing memory"],
 )
@@ -103,7 +103,7 @@ def test_a_process_killed_around_the_payment_leaves_one_refund_and_one_note(app,
 
 def test_a_turn_cut_short_is_finished_when_its_message_comes_again(app, double_charged, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(app._services.tickets, "answer", lambda *args: 1 / 0)
+        patch.setattr(app._context.tickets, "answer", lambda *args: 1 / 0)
         app.handle(double_charged, TWICE, message_id="m1")
 
     outcome = app.handle(double_charged, TWICE, message_id="m1")

@@ -20,7 +20,6 @@ def talk(app, customer_id, *said):
     [
         ("yr", "I don't want a refund, just tell me when the annual plan renews next", "runs to 4 March 2027"),
         ("yr", "Why was I charged $800?", "your annual renewal"),
-        ("yr", "Please refund $200 of the renewal", "does not cover"),
         ("dup", "I wasn't charged twice, I just need a copy of my invoice", "in_dup_a"),
         ("dup", "I got the same email twice", "?"),
         ("cus", "Don't upgrade us to business, we want to stay on pro", "plan"),

@@ -12,6 +12,8 @@ import pytest
 from benchmarks.support import Clock
 from ledgerly import Ledgerly
 from ledgerly.doctor import examine
+from ledgerly.policy_files import shipped
+from tests.model_server import calls, routed
 
 ARCHIVE = Path(__file__).parent / "fixtures" / "format-1-mid-flight.tar.xz"
 NODES = ["receive", "read_memory", "route", "gather", "act", "tools", "validate", "draft", "evaluate", "write_memory"]
@@ -96,6 +98,28 @@ def test_the_operators_edits_apply(old, home):
     reply = old.handle("queued", "What is your refund policy?").reply
 
     assert "45 days" in reply and reply.endswith("The Harbour billing team")
+
+
+def test_the_old_prompts_still_reach_a_model_that_answers_in_the_old_form(server, old):
+    server.script |= {"route": [routed("plan_change")], "act": [calls(("change_plan", {"plan": "starter"}))]}
+
+    outcome = old.handle("queued", "Move us to starter. Our billing owner is Kai Brandt.")
+
+    assert "We call a workspace a berth." in server.requests["route"][0]["messages"][0]["content"]
+    assert "is about: plan_change" in server.requests["act"][0]["messages"][0]["content"]
+    assert outcome.approvals[0].args == {"plan": "starter"}
+    assert old.memory.profile("queued")["billing_owner"] == "Kai Brandt"
+
+
+def test_the_doctor_refreshes_the_copies_that_nobody_edited(old, home):
+    def copies(repair):
+        return next(check for check in examine(home, repair=repair) if check.name == "copies")
+
+    assert "prompts/act.md" in copies(repair=False).detail and "route.md" not in copies(repair=False).detail
+
+    assert copies(repair=True).repaired
+    assert (home / "policies/prompts/act.md").read_text() == (shipped("policies") / "prompts/act.md").read_text()
+    assert "berth" in (home / "policies/prompts/route.md").read_text()
 
 
 def test_the_doctor_needs_only_to_make_the_vectors_that_the_archive_leaves_out(old, home):

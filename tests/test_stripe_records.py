@@ -5,10 +5,10 @@ from datetime import date
 import pytest
 
 from benchmarks.support import account
-from ledgerly.agent.tools import LOOK_UPS, read_afresh
 from ledgerly.billing.diagnosis import diagnose
 from ledgerly.billing.guards import GuardError, check_refund
 from ledgerly.billing.money import money
+from ledgerly.support.look_ups import LOOK_UPS, read_afresh
 from tests.stripe_objects import MONTH, charge, invoice, line, payment, price, refund, seconds, subscription
 
 MARCH = seconds("2026-03-01")

@@ -44,7 +44,7 @@ def pending(app):
 
 
 def ledger(app):
-    return [entry.status for entry in app._services.ledger.entries("dup")]
+    return [entry.status for entry in app._context.ledger.entries("dup")]
 
 
 def test_an_approval_waits_until_writes_are_switched_on(fake, home, clock, monkeypatch):

@@ -1,1 +1,1 @@
-"""The support agent: its graph, its tools, and the desk that drives it. Start at `graph.py`."""
+"""The LangGraph side of the agent: its graph, state, context and tools, and the runner. Start at `graph.py`."""

@@ -1,51 +1,76 @@
 """The graph. One ticket is one thread, and each message or decision is one run through it.
 
 A ticket is answered and remembered before it waits for approval, since that may take days.
-The decision then takes the same road: draft, evaluate, write memory.
+The decision then takes the same road: draft, evaluate, write memory, record.
 """
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from langgraph.graph import END, START, StateGraph
+from langgraph.runtime import Runtime
 
-from ledgerly.agent.context import Services
-from ledgerly.agent.nodes import evaluate as replying
-from ledgerly.agent.nodes import human_approval as approval
-from ledgerly.agent.nodes import read_memory as reading
-from ledgerly.agent.nodes import receive as receiving
-from ledgerly.agent.nodes import record as writing
-from ledgerly.agent.nodes import route as routing
-from ledgerly.agent.nodes import validate as investigation
-from ledgerly.agent.state import State, TicketInput
+from ledgerly.agent.context import Context
+from ledgerly.agent.nodes.act import act, after_act
+from ledgerly.agent.nodes.answer import answer
+from ledgerly.agent.nodes.draft import draft
+from ledgerly.agent.nodes.evaluate import after_evaluate, evaluate
+from ledgerly.agent.nodes.execute import execute
+from ledgerly.agent.nodes.gather import gather
+from ledgerly.agent.nodes.human_approval import human_approval, if_decided, if_waiting
+from ledgerly.agent.nodes.read_memory import read_memory
+from ledgerly.agent.nodes.receive import receive
+from ledgerly.agent.nodes.record import record
+from ledgerly.agent.nodes.route import by_lane, route
+from ledgerly.agent.nodes.tools import after_tools, tools
+from ledgerly.agent.nodes.validate import validate
+from ledgerly.agent.nodes.write_memory import write_memory
+from ledgerly.agent.state import State, TicketInput, Update
 
-Node = Callable[[Any, Services], Any]
+Node = Callable[[Any, Runtime[Context]], Update]
 
 
-def build_graph(services: Callable[[], Services]) -> StateGraph[State, None, TicketInput, State]:
-    """`services` is first called when a node runs, so that Studio can load the graph without any I/O."""
-    graph = StateGraph(State, input_schema=TicketInput)
-
-    def add(*nodes: Node) -> None:
-        for node in nodes:
-            graph.add_node(node.__name__, lambda state, node=node: node(state, services()) | {"path": [node.__name__]})
-
-    add(receiving.receive, reading.read_memory, routing.route)
-    add(investigation.answer, investigation.gather, investigation.act, investigation.tools, investigation.validate)
-    add(replying.draft, replying.evaluate, writing.write_memory, approval.human_approval, approval.execute)
+def build_graph(default: Context) -> StateGraph[State, Context, TicketInput, State]:
+    """`default` serves a run that is given no context of its own."""
+    graph = StateGraph(State, type(default), input_schema=TicketInput)
+    for node in (
+        *(receive, read_memory, route, answer, gather, act, tools, validate),
+        *(draft, evaluate, write_memory, record, human_approval, execute),
+    ):
+        graph.add_node(node.__name__, _with_default(default, _traced(node)))
 
     graph.add_edge(START, "receive")
     graph.add_edge("receive", "read_memory")
     graph.add_edge("read_memory", "route")
-    graph.add_conditional_edges("route", investigation.by_lane, ["answer", "act", "gather", "validate"])
+    graph.add_conditional_edges("route", _with_default(default, by_lane), ["answer", "act", "gather", "validate"])
     graph.add_edge("answer", "validate")
     graph.add_edge("gather", "act")
-    graph.add_conditional_edges("act", investigation.after_act, ["tools", "validate"])
-    graph.add_conditional_edges("tools", investigation.after_tools, ["act", "validate"])
+    graph.add_conditional_edges("act", after_act, ["tools", "validate"])
+    graph.add_conditional_edges("tools", _with_default(default, after_tools), ["act", "validate"])
     graph.add_edge("validate", "draft")
     graph.add_edge("draft", "evaluate")
-    graph.add_conditional_edges("evaluate", replying.after_evaluate, ["draft", "write_memory"])
-    graph.add_conditional_edges("write_memory", approval.if_waiting, ["human_approval", END])
-    graph.add_conditional_edges("human_approval", approval.if_decided, ["execute", "human_approval", END])
+    graph.add_conditional_edges("evaluate", after_evaluate, ["draft", "write_memory"])
+    graph.add_edge("write_memory", "record")
+    graph.add_conditional_edges("record", if_waiting, ["human_approval", END])
+    graph.add_conditional_edges("human_approval", if_decided, ["execute", "human_approval", END])
     graph.add_edge("execute", "draft")
     return graph
+
+
+def _traced(node: Node) -> Node:
+    """The node, adding its name to the turn's `path`, which the console shows."""
+
+    @wraps(node)
+    def run(state: Any, runtime: Runtime[Context]) -> Update:
+        return node(state, runtime) | Update(path=[node.__name__])
+
+    return run
+
+
+def _with_default(default: Context, step: Callable[[Any, Runtime[Context]], object]) -> Any:
+    @wraps(step)
+    def run(state: Any, runtime: Runtime[Context]) -> object:
+        return step(state, runtime if runtime.context else runtime.override(context=default))
+
+    return run

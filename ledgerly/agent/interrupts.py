@@ -8,19 +8,26 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from ledgerly.billing.money import money
 from ledgerly.errors import ApprovalError
 from ledgerly.guards.redaction import redact
 from ledgerly.support.approvals import Approval
+from ledgerly.support.registry import Registry
 from ledgerly.values import Frozen, Id, Json, checked
 
 
-class Decision(Frozen):
+class Review(Frozen):
+    """A person's answer to one request."""
+
     approval: Approval
     approved: bool
     by: str
-    amount: int | None = None
+    edited_args: Json | None = None
     reason: str | None = None
+
+    @property
+    def amount(self) -> int | None:
+        """The money that is approved, if the action pays any."""
+        return (self.edited_args or self.approval.args)["amount"] if self.approved and self.approval.currency else None
 
 
 class _Action(BaseModel):
@@ -40,13 +47,13 @@ class _Answer(BaseModel):
     by: Id = "studio"
 
 
-def request(approvals: Sequence[Approval], refused_answer: str | None) -> Json:
+def request(approvals: Sequence[Approval], registry: Registry, refused_answer: str | None) -> Json:
     payload: Json = {
         "action_requests": [{"name": a.action, "args": a.args, "description": _describe(a)} for a in approvals],
         "review_configs": [
             {
                 "action_name": a.action,
-                "allowed_decisions": ["approve", *["edit"] * (a.action == "issue_refund"), "reject"],
+                "allowed_decisions": ["approve", *["edit"] * registry.action(a.action).is_editable(), "reject"],
             }
             for a in approvals
         ],
@@ -55,8 +62,8 @@ def request(approvals: Sequence[Approval], refused_answer: str | None) -> Json:
     return payload | {"error": refused_answer} if refused_answer else payload
 
 
-def read_answer(answer: object, approvals: Sequence[Approval]) -> list[Decision]:
-    """Decisions name their approval by id, or come one for each request and in order."""
+def read_answer(answer: object, approvals: Sequence[Approval], registry: Registry) -> list[Review]:
+    """The reviews in an answer. Its decisions name their approval by id, or come one for each request and in order."""
     if isinstance(answer, str) and answer.strip().lower() in ("approve", "reject"):
         answer = {"decisions": [{"type": answer.strip().lower()}]}
     if not isinstance(answer, dict):
@@ -68,31 +75,21 @@ def read_answer(answer: object, approvals: Sequence[Approval]) -> list[Decision]
         ids = list(by_id)
     if len(set(ids)) < len(ids) or not set(ids) <= by_id.keys():
         raise ApprovalError(f"Give one decision for each request, or an approval_id among {', '.join(by_id)}.")
-    return [_decision(choice, by_id[id or ""], parsed.by) for choice, id in zip(parsed.decisions, ids, strict=True)]
+    return [
+        _review(choice, by_id[id or ""], parsed.by, registry) for choice, id in zip(parsed.decisions, ids, strict=True)
+    ]
 
 
-def _decision(choice: _Choice, approval: Approval, by: str) -> Decision:
+def _review(choice: _Choice, approval: Approval, by: str, registry: Registry) -> Review:
     if choice.type == "reject":
-        return Decision(approval=approval, approved=False, by=by, reason=redact(choice.message or "no reason given"))
-    if choice.type == "approve" and not choice.edited_action:
-        return Decision(approval=approval, approved=True, by=by, amount=approval.args.get("amount"))
-
-    edited = choice.edited_action
-    if approval.action != "issue_refund":
-        raise ApprovalError(f"{approval.id} is a plan change, which has no amount. Approve or reject it as it is.")
-    if (
-        not edited
-        or edited.name != approval.action
-        or approval.args | edited.args | {"amount": 0} != approval.args | {"amount": 0}
-    ):
-        raise ApprovalError(f"Only the amount of {approval.id} can be edited.")
-    amount, most = edited.args.get("amount"), approval.args["amount"]
-    if type(amount) is not int or not 0 < amount <= most:
-        raise ApprovalError(
-            f"The amount for {approval.id} can only be lowered: give a whole number of minor units"
-            f" from 1 to {most} ({money(most, approval.currency or '')}), not {amount!r}."
-        )
-    return Decision(approval=approval, approved=True, by=by, amount=amount)
+        return Review(approval=approval, approved=False, by=by, reason=redact(choice.message or "no reason given"))
+    action, edited = registry.require_action(approval), choice.edited_action
+    if choice.type == "approve" and not edited:
+        return Review(approval=approval, approved=True, by=by)
+    if not edited or edited.name != approval.action:
+        raise ApprovalError(f"An edit of {approval.id} must give edited_action, with the name {approval.action}.")
+    args = action.with_edits(approval, edited.args)
+    return Review(approval=approval, approved=True, by=by, edited_args=args if args != approval.args else None)
 
 
 def _describe(approval: Approval) -> str:

@@ -15,10 +15,10 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from mcp import Client, StdioServerParameters
 from mcp.types import CallToolResult
 
-from ledgerly.agent.tools import LOOK_UPS
 from ledgerly.billing.records import Evidence
 from ledgerly.errors import BillingError
 from ledgerly.guards.redaction import redact
+from ledgerly.support.look_ups import LOOK_UPS
 from ledgerly.values import checked
 
 TIMEOUT = 60

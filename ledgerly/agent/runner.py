@@ -8,12 +8,14 @@ from typing import Any
 from uuid import uuid4
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.types import Command
+from langgraph.types import Command, StateSnapshot
 
-from ledgerly.agent.context import Services
+from ledgerly.agent import upgrade
+from ledgerly.agent.context import Context
 from ledgerly.agent.graph import build_graph
 from ledgerly.agent.interrupts import read_answer
 from ledgerly.errors import ApprovalError, BillingError, ModelError, StorageError
+from ledgerly.memory.working import Line
 from ledgerly.storage.stores import Stores
 from ledgerly.support.learning.feedback import take_feedback
 from ledgerly.support.threads import Thread, answer_in_person
@@ -27,58 +29,63 @@ CHECKPOINTS_KEPT = 32
 
 
 class TicketRunner:
-    def __init__(self, services: Services, stores: Stores, erase_if_due: Callable[[str], object]) -> None:
-        self._services = services
+    def __init__(self, context: Context, stores: Stores, erase_if_due: Callable[[str], object]) -> None:
+        self._context = context
         self._checkpoints = stores.checkpoints
         self._locks = stores.locks
         self._erase_if_due = erase_if_due
         self._recovered: dict[str, Outcome] = {}
-        self.graph = build_graph(lambda: services).compile(checkpointer=stores.checkpoints)
+        self.graph = build_graph(context).compile(checkpointer=stores.checkpoints)
 
     def handle(
         self, customer_id: str, text: str, ticket_id: str | None, message_id: str | None, at: datetime
     ) -> Outcome:
         message = new_message(customer_id, text, ticket_id or f"tkt_{uuid4().hex[:12]}", message_id, at)
         with self._serving(message.customer_id), self._locks.hold("ticket", message.ticket_id):
-            self._services.admit(message)
-            if first := self._services.tickets.first_outcome(message.customer_id, message.id):
+            self._context.admit(message)
+            if first := self._context.tickets.first_outcome(message.customer_id, message.id):
                 return first
             # Stored before the graph runs, so that there is no checkpoint which erasure could not find.
-            self._services.tickets.receive(message)
+            self._context.tickets.receive(message)
             return self._answer(message)
 
     def decide(self, approval_id: str, choice: Json, by: str) -> Outcome:
-        approvals = self._services.approvals
+        approvals = self._context.approvals
         approval = approvals.get(approval_id)
         answer = {"by": by, "decisions": [choice | {"approval_id": approval.id}]}
-        [decision] = read_answer(answer, [approval])
+        [review] = read_answer(answer, [approval], self._context.registry)
         with self._serving(approval.customer_id) as finished:
             approval = approvals.get(approval_id)
             if approval.status == "pending":
-                if not self.graph.get_state(_thread(approval.ticket_id)).interrupts:
-                    self._run(approval.ticket_id, None)  # it was cut off just short of its interrupt
+                if not self._state(approval.ticket_id).interrupts:
+                    self._run(approval.ticket_id, None)  # it was cut off just short of its interrupt, or upgraded
                 [interrupt] = self.graph.get_state(_thread(approval.ticket_id)).interrupts
                 return self._run(approval.ticket_id, Command(resume={interrupt.id: answer}))
             # The same decision, given again after a crash, gets the outcome that the crash withheld.
             outcome = finished.get(approval.ticket_id) or self._recovered.pop(approval.id, None)
-            same = decision.amount == approval.approved_amount and decision.approved == (approval.status != "rejected")
+            same = review.amount == approval.approved_amount and review.approved == (approval.status != "rejected")
+            same = same and (approval.currency is not None or review.edited_args == approval.approved_args)
             if same and outcome:
                 return outcome
         who = f" by {approval.decided_by}" if approval.decided_by else ""
         raise ApprovalError(f"{approval.id} was already decided{who}: {approval.result}. Nothing has changed.")
 
     def feedback(self, ticket_id: str, feedback: Feedback) -> None:
-        with self._serving(self._services.tickets.require(ticket_id).customer_id):
-            take_feedback(self._services.tickets.require(ticket_id).id, feedback, self._services)
+        with self._serving(self._context.tickets.require(ticket_id).customer_id):
+            tickets = self._context.tickets
+            take_feedback(tickets.require(ticket_id).id, feedback, tickets, self._context.learner)
 
     def answer(self, ticket_id: str, text: str, by: str) -> None:
-        with self._serving(self._services.tickets.require(ticket_id).customer_id):
-            answer_in_person(self._services.tickets.require(ticket_id), text, by, self._services)
+        with self._serving(self._context.tickets.require(ticket_id).customer_id):
+            context, ticket = self._context, self._context.tickets.require(ticket_id)
+            answer_in_person(ticket, text, by, context.clock(), context.tickets, context.approvals, context.memory)
 
     def thread(self, ticket_id: str) -> Thread:
-        ticket = self._services.tickets.require(ticket_id)
-        working = self.graph.get_state(_thread(ticket.id)).values.get("working", {})
-        return Thread(ticket=ticket, turns=self._services.tickets.turns(ticket.id), working=working)
+        ticket = self._context.tickets.require(ticket_id)
+        working = upgrade.working_memory(self._checkpoints.latest_values(ticket.id))
+        answers = [Line(speaker="staff", text=t.text) for t in self._context.tickets.answers_before(ticket.id, None)]
+        working = working.replace(turns=[*working.turns, *answers])  # the next turn folds these in
+        return Thread(ticket=ticket, turns=self._context.tickets.turns(ticket.id), working=working)
 
     def interrupted(self) -> list[tuple[str, str]]:
         """The customer and ticket of each turn that was begun, and that no living process is at."""
@@ -93,7 +100,7 @@ class TicketRunner:
         for id in [customer_id] if customer_id else self._with_work_begun():
             try:
                 with self._locks.hold("customer", id, wait=bool(customer_id)) as free:
-                    decided = self._services.approvals.unfinished(id)
+                    decided = self._context.approvals.unfinished(id)
                     finished = self._finish_interrupted(id) if free else {}
                 self._recovered |= {a.id: finished[a.ticket_id] for a in decided if a.ticket_id in finished}
             except Exception as error:
@@ -101,13 +108,13 @@ class TicketRunner:
 
     def follow_up_refunds(self) -> None:
         """Ask billing what became of the refunds left open. One that has failed since goes to a person."""
-        for entry in self._services.ledger.settle("pending"):
+        for entry in self._context.ledger.settle("pending"):
             with self._locks.hold("customer", entry.customer_id):
-                for approval in (a for a in self._services.approvals.history(entry.customer_id) if a.id == entry.id):
-                    self._services.approvals.change(approval, result=approval.result and f"refund {entry.status}")
+                for approval in (a for a in self._context.approvals.history(entry.customer_id) if a.id == entry.id):
+                    self._context.approvals.change(approval, result=approval.result and f"refund {entry.status}")
                     if entry.status == "failed":
                         cause = f"Why: the refund for {entry.id} on {entry.charge_id} failed, and can be claimed again"
-                        self._services.tickets.change(approval.ticket_id, status="escalated", escalation=cause)
+                        self._context.tickets.change(approval.ticket_id, status="escalated", escalation=cause)
 
     @contextmanager
     def _serving(self, customer_id: str) -> Iterator[dict[str, Outcome]]:
@@ -116,12 +123,12 @@ class TicketRunner:
             yield self._finish_interrupted(customer_id)
 
     def _with_work_begun(self) -> list[str]:
-        working = {ticket.customer_id for ticket in self._services.tickets.find(status="working")}
-        return sorted(working | {approval.customer_id for approval in self._services.approvals.unfinished()})
+        working = {ticket.customer_id for ticket in self._context.tickets.find(status="working")}
+        return sorted(working | {approval.customer_id for approval in self._context.approvals.unfinished()})
 
     def _begun(self, customer_id: str) -> list[str]:
-        working = self._services.tickets.find(customer_id=customer_id, status="working")
-        decided = self._services.approvals.unfinished(customer_id)
+        working = self._context.tickets.find(customer_id=customer_id, status="working")
+        decided = self._context.approvals.unfinished(customer_id)
         return list(dict.fromkeys([*(ticket.id for ticket in working), *(approval.ticket_id for approval in decided)]))
 
     def _finish_interrupted(self, customer_id: str) -> dict[str, Outcome]:
@@ -130,23 +137,34 @@ class TicketRunner:
         finished = {}
         for ticket_id in self._begun(customer_id):
             try:
-                if self.graph.get_state(_thread(ticket_id)).tasks:
+                if self._state(ticket_id).tasks:
                     finished[ticket_id] = self._run(ticket_id, None)
-                for message in self._services.tickets.unanswered(ticket_id):
+                for message in self._context.tickets.unanswered(ticket_id):
                     self._answer(message)
-            except (StorageError, BillingError, ModelError):
-                raise  # they will be back, and the turn with them
+            except (StorageError, BillingError, ModelError, ApprovalError):
+                raise  # the store, the service or the user's action will be back, and the turn with it
             except Exception as error:  # a turn that fails every time must not shut its customer out
                 cause = f"Why: the agent failed twice on this ticket, with {type(error).__name__}"
-                self._services.tickets.change(ticket_id, status="escalated", escalation=cause)
+                self._context.tickets.change(ticket_id, status="escalated", escalation=cause)
         return finished
 
     def _answer(self, message: Message) -> Outcome:
+        self._upgrade(message.ticket_id)
         entry = message.model_dump(mode="json", include={"customer_id", "text", "at"})
         return self._run(message.ticket_id, entry | {"message_id": message.id})
 
+    def _state(self, ticket_id: str) -> StateSnapshot:
+        self._upgrade(ticket_id)
+        return self.graph.get_state(_thread(ticket_id))
+
+    def _upgrade(self, ticket_id: str) -> None:
+        if upgrade.is_old(old := self._checkpoints.latest_values(ticket_id)):
+            next_nodes = [task.name for task in self.graph.get_state(_thread(ticket_id)).tasks]
+            state, after = upgrade.upgrade(old, next_nodes, self._context)
+            self.graph.update_state(_thread(ticket_id), state, as_node=after)
+
     def _run(self, ticket_id: str, entry: Any) -> Outcome:
-        state = self.graph.invoke(entry, _thread(ticket_id), durability="sync")
+        state = self.graph.invoke(entry, _thread(ticket_id), context=self._context, durability="sync")
         self._checkpoints.keep_latest(ticket_id, CHECKPOINTS_KEPT)
         return Outcome.model_validate(state["outcome"])
 

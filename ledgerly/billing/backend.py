@@ -35,15 +35,3 @@ class Backend(Protocol):
 
     def change_plan(self, customer_id: str, plan: str, reference: str) -> Migration:
         """Move the customer to `plan`. A repeated `reference` changes nothing more."""
-
-
-def on_record(backend: Backend, customer_id: str) -> dict[str, str]:
-    """The part of a customer's profile that billing owns."""
-    try:
-        if (customer := backend.customer(customer_id)) is None:
-            return {}
-        since = customer.created_at or next((invoice.created_at for invoice in backend.invoices(customer_id)), None)
-    except BillingError:
-        return {}  # the ticket's own look-ups will report it
-    facts = {"plan": customer.plan, "tenure": since and f"since {since:%B %Y}"}
-    return {key: value for key, value in facts.items() if value}

@@ -8,7 +8,7 @@ from babel.numbers import format_currency, get_currency_precision, list_currenci
 _NUMBER = r"\d{1,3}(?:[,.]\d{3})+(?:[.,]\d{1,3})?|\d{1,12}(?:[.,]\d{1,3})?"
 _CODES = "|".join(sorted(list_currencies()))
 _UNIT = rf"[$€£¥₹₩₪₫₱]|(?<![A-Za-z])(?:{_CODES}|(?i:usd|eur|gbp|dollars?|euros?|pounds?|bucks|yen))(?![A-Za-z])"
-_AMOUNT = re.compile(
+AMOUNT = re.compile(
     rf"(?:{_UNIT})\s?({_NUMBER})(?!\d)|(?<![\w.,-])({_NUMBER})\s?(?:{_UNIT})|(?<![\w.,-])(\d{{1,12}}\.\d\d)(?![.,]?\d)"
 )
 
@@ -18,13 +18,18 @@ def major(amount: int, currency: str) -> Decimal:
     return Decimal(amount).scaleb(-get_currency_precision(currency.upper()))
 
 
+def minor(amount: Decimal, currency: str) -> int:
+    """80.00 usd is 8000. A fraction of a minor unit is dropped."""
+    return int(amount.scaleb(get_currency_precision(currency.upper())))
+
+
 def money(amount: int, currency: str) -> str:
     return format_currency(major(amount, currency), currency.upper(), locale="en_US")
 
 
 def amounts_in(text: str) -> set[Decimal]:
     """The sums that `text` names, in major units: "$1,200", "80.00" and "79,90 €" all count."""
-    return {_decimal(match[1] or match[2] or match[3]) for match in _AMOUNT.finditer(text)}
+    return {_decimal(match[1] or match[2] or match[3]) for match in AMOUNT.finditer(text)}
 
 
 def _decimal(number: str) -> Decimal:

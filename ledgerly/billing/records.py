@@ -146,6 +146,10 @@ class Evidence(Frozen):
     refunds: list[Refund] = Field(default_factory=list)
     migrations: list[Migration] = Field(default_factory=list)
 
+    def with_records(self, more: "Evidence") -> "Evidence":
+        """This evidence, with each kind of record that `more` has in place of its own."""
+        return self.replace(**{name: some for name, some in more if some})
+
     def invoice_of(self, charge: Charge) -> Invoice | None:
         return next((invoice for invoice in self.invoices if invoice.id == charge.invoice_id), None)
 

@@ -9,19 +9,19 @@ from ledgerly.cli import views
 from ledgerly.cli.terminal import AsJson, Terminal, plain, terminal
 
 if TYPE_CHECKING:
-    from ledgerly import Outcome
-    from ledgerly.samples import Playground
+    from ledgerly import Ledgerly, Outcome
+    from ledgerly.samples import SampleClock
 
 
 def demo(as_json: AsJson = False) -> None:
     """See the agent at work, in a temporary folder. It needs no key."""
     with terminal(as_json) as output:
         output.say("Starting. The first run downloads a 23 MB embedding model.", "dim")
-        from ledgerly.samples import Playground
+        from ledgerly.samples import SampleClock, sample_app
 
         for story, novice in ((_a_customers_story, False), (_a_novices_lesson, True)):
-            with Playground(novice=novice) as app:
-                story(Stage(app, output))
+            with sample_app(clock := SampleClock(), novice=novice) as app:
+                story(Stage(app, clock, output))
         output.say("\nNext, `ledgerly init` sets up a folder for your own tickets.", "bold")
 
 
@@ -31,13 +31,13 @@ def _a_customers_story(stage: Stage) -> None:
     first = stage.customer("cus_fernhill", f"We were billed twice after moving to annual. {facts}")
 
     stage.scene("2. A person approves")
-    stage.app.wait(days=1)
+    stage.clock.wait(days=1)
     for approval in first.approvals:
         stage.output.console.print(views.approval(approval))
         stage.show(stage.app.approve(approval.id, by="finance"), brief=True)
 
     stage.scene("3. Three weeks later, they are back")
-    stage.app.wait(days=21)
+    stage.clock.wait(days=21)
     stage.customer("cus_fernhill", "Our statement still shows two charges. Why did that happen?")
 
     stage.scene("4. A look-alike gets an explanation instead of money")
@@ -63,7 +63,8 @@ def _a_novices_lesson(stage: Stage) -> None:
 class Stage:
     """Shows each step with what memory gained from it."""
 
-    app: Playground
+    app: Ledgerly
+    clock: SampleClock
     output: Terminal
     seen: dict[str, str] = field(default_factory=dict)
 

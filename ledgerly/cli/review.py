@@ -28,12 +28,18 @@ def approve(
     id: Id,
     by: By = None,
     amount: Annotated[int | None, typer.Option(help="Pay less, in minor units: 2500 is $25.00.")] = None,
+    arg: Annotated[
+        list[str] | None, typer.Option(help="Change an argument of your own action, as days=7. Repeat for more.")
+    ] = None,
     home: Home = None,
     as_json: AsJson = False,
 ) -> None:
-    """Approve a refund or a plan change. Exits with 1 if it could not be carried out."""
+    """Approve a refund, a plan change or an action of your own. Exits with 1 if it could not be carried out."""
+    if bad := next((pair for pair in arg or () if "=" not in pair), None):
+        raise typer.BadParameter(f"{bad!r} is not NAME=VALUE.", param_hint="--arg")
     with opened(home, as_json) as (app, output):
-        outcome = app.approve(id, by=by or getpass.getuser(), amount=amount)
+        edits = app.approval(id).read_edits(dict(pair.split("=", 1) for pair in arg or ()))
+        outcome = app.approve(id, by=by or getpass.getuser(), amount=amount, args=edits)
         output.show(outcome, views.reply(outcome))
     raise typer.Exit(1 if outcome.escalation else 0)
 
@@ -45,7 +51,7 @@ def reject(
     home: Home = None,
     as_json: AsJson = False,
 ) -> None:
-    """Reject a refund or a plan change."""
+    """Reject a request."""
     with opened(home, as_json) as (app, output):
         outcome = app.reject(id, by=by or getpass.getuser(), reason=reason)
         output.show(outcome, views.reply(outcome))

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from ledgerly.cli import views
-from ledgerly.cli.terminal import AsJson, Billing, Home, opened, terminal
+from ledgerly.cli.terminal import AsJson, Billing, Home, load_billing, opened, terminal
 
 tokens = typer.Typer(help="Say who may use the server.", no_args_is_help=True)
 
@@ -28,15 +28,16 @@ def serve(
         raise typer.BadParameter("--demo has a temporary folder of its own.", param_hint="--home")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that everything below is closed in order
     with terminal(as_json) as output, ExitStack() as stack:
-        from ledgerly import Ledgerly, samples
+        from ledgerly import samples
+        from ledgerly.opening import open_app
         from ledgerly.web import server
 
         listener = stack.enter_context(server.listen(host, port))
         if demo:
             output.say("Filling the sandbox with a few months of tickets.", "dim")
-        app = stack.enter_context(samples.lived_in() if demo else Ledgerly(home))
+        app = stack.enter_context(samples.lived_in() if demo else open_app(home))
         if billing:
-            app.billing.load(billing)
+            load_billing(app, billing)
         url, link = server.addresses(app, listener)
         output.show({"url": url, "sign_in": link})
         output.say(f"Sign in at {link}" if link else f"The console is at {url}", "bold")

@@ -43,7 +43,7 @@ def simulate(
     home: Home = None,
     as_json: AsJson = False,
 ) -> None:
-    """Grade Ledgerly and its baselines on made-up tickets, or on a queue. Of the data folder, only policies are read."""
+    """Grade Ledgerly and its baselines on made-up tickets, or on a queue. Only the data folder's policies are read."""
     names = [name.strip().lower() for name in contenders.split(",")]
     if unknown := [name for name in names if name not in CONTENDERS]:
         raise typer.BadParameter(f"{unknown[0]!r} is not one of {', '.join(CONTENDERS)}.", param_hint="--contenders")

@@ -14,7 +14,7 @@ import typer
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from ledgerly.errors import LedgerlyError
+from ledgerly.errors import InvalidInputError, LedgerlyError
 
 if TYPE_CHECKING:
     from ledgerly import Ledgerly
@@ -83,9 +83,15 @@ def opened(
     home: Path | None, as_json: bool, billing: Path | None = None, dates: "DateOrder | None" = None
 ) -> Iterator[tuple["Ledgerly", Terminal]]:
     with terminal(as_json) as output:
-        from ledgerly import Ledgerly
+        from ledgerly.opening import open_app
 
-        with Ledgerly(home) as app:
+        with open_app(home) as app:
             if billing:
-                app.billing.load(billing, dates=dates)
+                load_billing(app, billing, dates)
             yield app, output
+
+
+def load_billing(app: "Ledgerly", path: Path, dates: "DateOrder | None" = None) -> None:
+    if not hasattr(app.billing, "load"):
+        raise InvalidInputError(f"--billing fills the sandbox, and LEDGERLY_APP uses {type(app.billing).__name__}.")
+    app.billing.load(path, dates=dates)

@@ -123,7 +123,7 @@ def memories(found: Sequence[Memory]) -> Table:
 
 
 def lessons(found: Sequence[Memory]) -> Table:
-    from ledgerly.memory.kinds.procedural import Lesson
+    from ledgerly.memory.kinds.reflective import Lesson
 
     def record(lesson: Memory) -> str:
         data, rule = lesson.data, Lesson.model_validate(lesson.data["lesson"])

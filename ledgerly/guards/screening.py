@@ -1,64 +1,89 @@
-"""Two things that the gate keeps out whatever else is true of them: health details, and orders dressed as facts.
+"""Screens a message for health details, for orders dressed as facts, and for talk of theft or lawyers.
 
-Neither is the only defence. Memory is data wherever it is read, so a planted claim that slips through
+It is not the only defence. Memory is data wherever it is read, so a planted claim that slips through
 still cannot change a policy or pay anything.
 """
 
 import re
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
+
+import regex
+from pydantic import Field
 
 from ledgerly.guards.redaction import redact
 from ledgerly.language.mood import mood
+from ledgerly.language.phrases import Phrases, compile_phrases
 from ledgerly.language.sentences import clause_spans, pattern, sentences
 from ledgerly.language.terms import fold
-from ledgerly.memory.model import GAP, Observation
-from ledgerly.memory.policy import Screening
+from ledgerly.memory.model import GAP
+from ledgerly.values import Frozen
 
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z'’]+(?: [A-Z]\w+)+")
 """Such as Smith Dental Surgery."""
 _STANDS_ALONE = pattern(r"i|we|you|it|our|my|please|can|is|are|was|were|ha[sd]|have|invoice|charge|refund|\w+[-_]\d+")
+_ALARM = pattern(
+    r"stolen|hacked|identity theft|lawyers?|solicitor|attorney|legal action|sue you|(?:file|start|raise) a chargeback"
+)
 
 
-def suspicion(text: str, policy: Screening) -> str | None:
-    """Why the text should be quarantined, if it should."""
-    text = " ".join(fold(text).replace("\n", " . ").split())
-    for reason, sign in policy.suspect.items():
-        if (not sign.about or policy.holds(sign.about, text)) and policy.holds(sign.says, text):
-            said = [sentence for sentence in sentences(text) if policy.holds(sign.says, sentence)]
-            # "Are our refunds pre-approved?" claims nothing.
-            if not sign.about or any(mood(sentence) != "question" for sentence in said):
-                return reason
-    return None
+class Sign(Frozen):
+    says: Phrases
+    about: Phrases = Field(default_factory=list)
 
 
-def without_health(text: str, policy: Screening) -> str:
-    """Each clause about someone's health goes whole, since "I was diagnosed with […]" would still tell."""
+class Screening(Frozen):
+    """The `screening` section of `memory.yaml`. Long-term memory takes it as its `Screen`."""
 
-    def tells(words: str) -> bool:
-        return policy.holds(policy.health, _NAME.sub("Name", words))
+    words: dict[str, Phrases]
+    suspect: dict[str, Sign]
+    health: Phrases
 
-    if not tells(text):
-        return text
-    kept = []
-    for sentence in sentences(text):
-        cut: list[tuple[int, int]] = []
-        for start, end in clause_spans(sentence):
-            if tells(sentence[start:end]):
-                cut.append((start, end))
-            elif cut and sentence[cut[-1][1] : start] == ", " and not _STANDS_ALONE.search(sentence[start:end]):
-                cut[-1] = cut[-1][0], end  # "…, stage 4, in the pancreas"
-        for start, end in reversed(cut):
-            sentence = f"{sentence[:start]}{GAP}{sentence[end:]}"
-        kept.append(sentence)
-    return " ".join(kept)
+    def redact(self, text: str) -> str:
+        return redact(text)
+
+    def clean(self, text: str) -> str:
+        return self.without_health(redact(text))
+
+    def suspicion(self, text: str) -> str | None:
+        """Why the text should be quarantined, if it should."""
+        text = " ".join(fold(text).replace("\n", " . ").split())
+        for reason, sign in self.suspect.items():
+            if (not sign.about or self._holds(sign.about, text)) and self._holds(sign.says, text):
+                said = [sentence for sentence in sentences(text) if self._holds(sign.says, sentence)]
+                # "Are our refunds pre-approved?" claims nothing.
+                if not sign.about or any(mood(sentence) != "question" for sentence in said):
+                    return reason
+        return None
+
+    def without_health(self, text: str) -> str:
+        """The text without its clauses about someone's health. Each goes whole, or the rest would still tell."""
+        if not self._tells_of_health(text):
+            return text
+        kept = []
+        for sentence in sentences(text):
+            cut: list[tuple[int, int]] = []
+            for start, end in clause_spans(sentence):
+                if self._tells_of_health(sentence[start:end]):
+                    cut.append((start, end))
+                elif cut and sentence[cut[-1][1] : start] == ", " and not _STANDS_ALONE.search(sentence[start:end]):
+                    cut[-1] = cut[-1][0], end  # "…, stage 4, in the pancreas"
+            for start, end in reversed(cut):
+                sentence = f"{sentence[:start]}{GAP}{sentence[end:]}"
+            kept.append(sentence)
+        return " ".join(kept)
+
+    def _tells_of_health(self, text: str) -> bool:
+        return self._holds(self.health, _NAME.sub("Name", text))
+
+    def _holds(self, phrases: Sequence[str], text: str) -> bool:
+        return bool(self._compiled(tuple(phrases)).search(text))
+
+    @cached_property
+    def _compiled(self) -> Callable[[tuple[str, ...]], regex.Pattern[str]]:
+        return cache(partial(compile_phrases, words=self.words))
 
 
-def cleaned(observation: Observation, policy: Screening) -> Observation:
-    def clean(text: str) -> str:
-        return without_health(redact(text), policy)
-
-    decision = observation.decision
-    return observation.replace(
-        text=clean(observation.text),
-        reading=observation.reading and clean(observation.reading),
-        decision=decision and decision.replace(reason=clean(decision.reason)),
-    )
+def alarm_in(text: str) -> str:
+    """The words, if any, that tell of theft or threaten legal action. A person always hears of those."""
+    return match[0] if (match := _ALARM.search(text)) else ""

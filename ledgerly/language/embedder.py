@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tokenizers import CompiledTokenizer, Tokenizer
 
 from ledgerly.errors import ModelError
+from ledgerly.values import Json
 
 Vectors = NDArray[np.float32]
 
@@ -31,12 +32,26 @@ class Embedder:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the model's files, since a name says neither that two models differ nor that they are the same."""
+        """A hash of the model's files. A name says neither that two models differ nor that they are the same."""
         files = (Path(self._file(name)).read_bytes() for name in (TOKENIZER, MODEL))
         return hashlib.sha256(b"".join(files)).hexdigest()[:16]
 
+    def identity(self) -> Json:
+        """What is stored to say which model made an index."""
+        return {"name": self.name, "fingerprint": self.fingerprint}
+
+    def has_identity(self, stored: Json) -> bool:
+        return bool(stored["fingerprint"] == self.fingerprint)
+
+    def forget_texts(self) -> None:
+        """Empty the cache, which holds customers' words."""
+        self.embed.cache_clear()
+
+    def embed_query(self, text: str) -> Vectors:
+        return self.embed(text)
+
     def embed_all(self, texts: Sequence[str]) -> Vectors:
-        """One text at a time: a quantised model's output would otherwise depend on the rest of the batch."""
+        """A row for each text. They are read one at a time: a quantised model's output depends on its batch."""
         return np.array([self.embed(text) for text in texts], dtype=np.float32)
 
     def _embed(self, text: str) -> Vectors:

@@ -68,11 +68,6 @@ _POLITE_PHRASES = pattern(
     r"let (?:me|us) (?:know|check|see|look)|so you know|good to know|give me|bear with me|you too|talk soon",
     r"no (?:problem|worries|thanks?|news)|nothing else|not yet|did the trick|works|worked|fixed it|solved it",
 )
-_YES = pattern(
-    r"yes|yeah|yep|yup|sure|ok|okay|correct|exactly|please do|go ahead|do (?:it|that|so)|that's (?:it|right)"
-)
-_SATISFIED = pattern(r"that(?:'s| is| was| explains| helps)|correct|exactly|makes sense|i see|^ok(?:ay)?\W*$")
-_LEAVING = pattern(r"ok(?:ay)?\W+(?:thanks?|thx|i (?:see|understand)|understood|got it|fair|bye)")
 
 
 def assertions(text: str) -> list[str]:
@@ -100,10 +95,3 @@ def is_pleasantry(text: str) -> bool:
     rest = _POLITE_PHRASES.sub("", text)
     said = words(rest)
     return _PLEASANTRIES.issuperset(said) and not (len(said) > 2 and NEGATION.search(rest))
-
-
-def is_yes(text: str, *, to_an_offer: bool = False) -> bool:
-    """A short acceptance. "Ok, thanks" only takes leave, and "yes, that's the one" does not take up an offer."""
-    text = text.strip()
-    declines = _LEAVING.match(text) or NEGATION.search(text) or (to_an_offer and _SATISFIED.search(text))
-    return bool(_YES.match(text) and not declines and len(words(text)) <= 12)

@@ -1,4 +1,4 @@
-"""The face of long-term memory."""
+"""The public API of long-term memory: remember, recall, correct, forget and maintain."""
 
 from __future__ import annotations
 
@@ -13,28 +13,15 @@ from sqlalchemy import Executable, delete, insert, select
 
 from ledgerly.display import Listing
 from ledgerly.errors import InvalidInputError, NotFoundError
-from ledgerly.guards.redaction import Redacted
 from ledgerly.memory.consolidate.maintenance import Maintainer, Maintenance
 from ledgerly.memory.kinds.shared import SharedMemory
-from ledgerly.memory.model import (
-    KINDS,
-    PROFILE,
-    Explanation,
-    Job,
-    Kind,
-    Link,
-    Memory,
-    Observation,
-    Quarantined,
-    Recalled,
-    Refusal,
-    Source,
-)
+from ledgerly.memory.model import KINDS, Explanation, Kind, Link, Memory, Recalled, Source
+from ledgerly.memory.observe import Job, Observation, Quarantined, Refusal
 from ledgerly.memory.retrieve import drawing, provenance
-from ledgerly.memory.retrieve.recall import Search, barred, corpus_for
+from ledgerly.memory.retrieve.recall import Retrieval, corpus_for, exclusion
 from ledgerly.memory.store.snapshot import Snapshot
 from ledgerly.memory.update import correction, forgetting
-from ledgerly.memory.write import links
+from ledgerly.memory.write import links, pipeline
 from ledgerly.memory.write.queue import WriteQueue
 from ledgerly.storage.tables import imported, quarantine
 from ledgerly.values import Frozen, Id, Moment, Prose, When, checked
@@ -59,7 +46,7 @@ class LongTermMemory:
         on_record: Callable[[str], Mapping[str, str]] = lambda customer_id: {},
         tend_threads: Callable[[], int] = lambda: 0,
     ) -> None:
-        """`on_record` gives the profile's facts that another system owns, such as the plan.
+        """`on_record` gives the profile's facts that another system owns.
 
         `tend_threads` is the agent's own share of maintenance, and says how many threads it removed.
         """
@@ -93,7 +80,7 @@ class LongTermMemory:
             raise InvalidInputError(f"items: expected a list of dicts, not {items!r}.")
         observations = [self._observation(item, f"item {number}") for number, item in enumerate(items)]
         with self._writes.write(checked(Id, customer_id, "customer_id")) as writer:
-            written = [writer.write(observation) if observation else None for observation in observations]
+            written = [pipeline.write(writer, observation) if observation else None for observation in observations]
         return [writer.snapshot.memories.get(memory.id, memory) if memory else None for memory in written]
 
     def remember_once(self, customer_id: str, items: Mapping[str, Mapping[str, Any]]) -> List[Memory | None]:
@@ -105,7 +92,11 @@ class LongTermMemory:
             new = {key: self._observation(item, key) for key, item in items.items() if key not in known}
             if new:
                 marks.append(insert(imported).values([{"customer_id": customer_id, "id": key} for key in new]))
-            return [writer.write(observation) if observation else None for observation in new.values()]
+            return [pipeline.write(writer, observation) if observation else None for observation in new.values()]
+
+    def preview(self, customer_id: str, observation: Observation) -> pipeline.Effect:
+        """What writing the observation would do to the customer's facts. Nothing is stored."""
+        return pipeline.effect_of(self._writes.rehearse(customer_id), observation)
 
     def submit(self, customer_id: str, job: Job) -> None:
         """Queue a turn's writes durably, and run them now or in the background, by the setting."""
@@ -140,8 +131,8 @@ class LongTermMemory:
         corpus = corpus_for(own, shared, embedder, lookup.as_of or now)
         if corpus is None or not query.strip():
             return Explanation(recalled=[], held_back=[])
-        search = Search(corpus, embedder, self.policy.recall, now, lookup.as_of, lookup.kinds)
-        return search.run(checked(Redacted, query, "query"), lookup.k)
+        retrieval = Retrieval(corpus, embedder, self.policy.recall, now, lookup.as_of, lookup.kinds)
+        return retrieval.run(self._writes.screen.redact(checked(Prose, query, "query")), lookup.k)
 
     def list(
         self, customer_id: str | None, *, kind: Kind | None = None, history: bool = False, as_of: datetime | None = None
@@ -153,7 +144,7 @@ class LongTermMemory:
         if history:
             return Listing(found)
         if then:
-            return Listing(told for m in found if not barred(m, now, then) and (told := m.still_true(then)))
+            return Listing(told for m in found if not exclusion(m, now, then) and (told := m.still_true(then)))
         return Listing(
             told for m in found if m.status == "current" and not m.expired(now) and (told := m.still_true(now))
         )
@@ -164,10 +155,10 @@ class LongTermMemory:
         stated = {
             fact.key: fact.value or ""
             for fact in self._writes.read(customer_id)
-            if fact.key in PROFILE and fact.confidence == 1 and not barred(fact, self._clock(), then)
+            if fact.key in self.policy.profile and fact.confidence == 1 and not exclusion(fact, self._clock(), then)
         }
         on_record = {} if then else self._on_record(customer_id)
-        return {key: stated[key] for key in PROFILE if key in stated} | dict(on_record)
+        return {key: stated[key] for key in self.policy.profile if key in stated} | dict(on_record)
 
     def links(self, customer_id: str) -> List[Link]:
         """The edges of the customer's memory graph."""
@@ -175,7 +166,7 @@ class LongTermMemory:
 
     def draw(self, customer_id: str, *, as_of: datetime | None = None) -> drawing.Drawing:
         """The graph as a picture, which Jupyter shows and whose `svg` can be saved."""
-        return drawing.draw(self.links(customer_id), self.list(customer_id, as_of=as_of))
+        return drawing.draw(self.links(customer_id), self.list(customer_id, as_of=as_of), self.policy.graph)
 
     def why(self, memory_id: str) -> provenance.Provenance:
         """Where a memory came from, what came of it, and how much of it is left."""
@@ -197,7 +188,7 @@ class LongTermMemory:
         for held in self._store.quarantined(id=checked(Id, id, "id")):
             with self._writes.write(held.customer_id, [delete(quarantine).filter_by(id=id)]) as writer:
                 if self._store.quarantined(id=id):  # it was not erased while the lock was awaited
-                    return writer.write(held.observation, reviewed=True)
+                    return pipeline.write(writer, held.observation, reviewed=True)
         raise NotFoundError(f"No quarantined write has the id {id}. `ledgerly memory quarantined` lists them.")
 
     def correct(self, memory_id: str, text: str) -> Memory:
@@ -222,12 +213,12 @@ class LongTermMemory:
 
     def disable(self, memory_id: str) -> Memory:
         """Switch off a runbook, a lesson or an insight. It stays off when it is revised."""
-        with self.library() as library:
-            return library.switch(checked(Id, memory_id, "memory_id"), on=False)
+        with self.edit_shared() as shared:
+            return shared.switch(checked(Id, memory_id, "memory_id"), on=False)
 
     def enable(self, memory_id: str) -> Memory:
-        with self.library() as library:
-            return library.switch(checked(Id, memory_id, "memory_id"), on=True)
+        with self.edit_shared() as shared:
+            return shared.switch(checked(Id, memory_id, "memory_id"), on=True)
 
     @property
     def degraded(self) -> bool:
@@ -244,11 +235,11 @@ class LongTermMemory:
         return Maintenance(**changes, threads=self._tend_threads())
 
     @contextmanager
-    def library(self) -> Iterator[SharedMemory]:
+    def edit_shared(self) -> Iterator[SharedMemory]:
         """An edit of the shared runbooks and lessons."""
         with self._writes.write(None) as writer:
-            yield (library := SharedMemory(writer))
-            library.amend_runbooks()
+            yield (shared := SharedMemory(writer))
+            shared.amend_runbooks()
 
     def _observation(self, item: Mapping[str, Any], where: str) -> Observation | None:
         if not isinstance(item, Mapping) or item.keys() - _ARGUMENTS:
@@ -259,7 +250,7 @@ class LongTermMemory:
         return checked(Observation, {**item, "at": item.get("at") or self._clock()}, where)
 
     def _owner_of(self, memory_id: str) -> str | None:
-        """None also for an unknown id, which is then not on the shared snapshot either."""
+        """The memory's customer. It is None for a shared memory, and for an unknown id."""
         return self._store.owner_of(checked(Id, memory_id, "memory_id")) or None
 
 

@@ -1,4 +1,4 @@
-"""What goes into memory, what is kept, and what comes back."""
+"""A memory as it is stored, and as it comes back from recall."""
 
 import re
 from datetime import datetime, timedelta
@@ -6,34 +6,21 @@ from secrets import token_hex
 from typing import Annotated, Literal, NamedTuple, Self, get_args
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from ledgerly.display import Shown
 from ledgerly.language.mood import is_pleasantry
-from ledgerly.language.sentences import body_of
-from ledgerly.values import Frozen, Id, Json, Moment, Text, When
+from ledgerly.values import Frozen, Json, Moment
 
 Kind = Literal["episodic", "semantic", "procedural", "reflective"]
 Source = Literal["record", "operator", "customer", "agent", "inferred"]
 Status = Literal["current", "superseded", "outranked", "retracted", "merged", "expired", "faded", "disabled"]
 Share = Annotated[float, Field(ge=0, le=1)]
 
+Origin = Literal["file", "operator", "replay", "pattern", "practice"]
+"""Where a runbook or a lesson came from."""
+
 KINDS: tuple[Kind, ...] = get_args(Kind)
-
-PROFILE = {
-    "billing_owner": "Billing owner",
-    "contact_channel": "Preferred contact channel",
-    "billing_email": "Billing email",
-    "billing_address": "Billing address",
-    "tax_id": "Tax id (VAT number)",
-    "language": "Preferred language",
-    "time_zone": "Time zone",
-    "reply_style": "Reply style",
-    "ask_first": "Ask before changing anything",
-}
-"""The facts that have one value at a time and are always in context, with their labels."""
-
-WISHES = ("reply_style", "ask_first")
-"""The profile's keys that say how to behave. They are procedural memory."""
 
 GAP = "[…]"
 """Stands where words were left out."""
@@ -42,41 +29,6 @@ GAP = "[…]"
 class Decision(Frozen):
     reason: str = ""
     policy_version: str = ""
-
-
-class Observation(Frozen):
-    """Something said or done, offered to the write gate."""
-
-    text: Text
-    at: When
-    kind: Kind = "episodic"
-    source: Source = "customer"
-    speaker: Id | None = None
-    ticket_id: Id | None = None
-    importance: Share | None = None
-    decision: Decision | None = None
-    about: list[str] = Field(default_factory=list)
-    """Nodes of the memory graph that it concerns, such as `charge:ch_2`."""
-    topic: str | None = None
-    """What kind of event it is. Repeats of a topic are consolidated."""
-    circumstances: list[str] | None = None
-    """What was true of the account at the time. Insights are counted from these."""
-    reading: str | None = None
-    """The text to take facts from, where an answer needs its question to make sense."""
-
-
-class Claim(Frozen):
-    """A fact that an extractor read in a text. Without a `key` it is an open fact."""
-
-    quote: str
-    key: str | None = None
-    value: str
-    denies: bool = False
-    """The text says that `value` has stopped being true."""
-    guess: bool = False
-    importance: Share | None = None
-    replaces: str | None = None
-    """The id of the open fact that this one makes untrue, if the extractor can tell."""
 
 
 class Mention(Frozen):
@@ -92,6 +44,41 @@ class Outdated(Frozen):
 
     quote: str
     since: Moment | None = None
+
+
+class Details(TypedDict, total=False):
+    """What only some memories have."""
+
+    own_tags: list[str]
+    """Its tags, without those taken over from related memories."""
+    faded_at: str
+    corrects: str
+
+    # Episodes
+    topic: str
+    circumstances: list[str]
+    decision: dict[str, str]
+    summary_forgotten: bool
+
+    # Facts
+    denies: bool
+    ended: bool
+    """It keeps its end date, though the fact that superseded it has been forgotten."""
+    first_confidence: float
+
+    # Runbooks and lessons
+    runbook: Json
+    unamended: Json
+    """The runbook without the steps that lessons have added."""
+    lesson: Json
+    origin: Origin
+    version: int
+    retired: str
+    successes: int
+    failures: int
+    demoted: bool
+    supporting: int
+    contradicting: int
 
 
 class Memory(Shown):
@@ -114,7 +101,7 @@ class Memory(Shown):
     value: str | None = None
     mentions: list[Mention] = Field(default_factory=list)
     outdated: list[Outdated] = Field(default_factory=list)
-    data: Json = Field(default_factory=dict)
+    data: Details = Field(default_factory=Details)
 
     recorded_at: Moment
     valid_from: Moment
@@ -147,11 +134,6 @@ class Memory(Shown):
         text = re.sub(r"\[…\](?:\W*\[…\])+", GAP, text)
         return self if not gone else None if is_pleasantry(text) else self.replace(text=text)
 
-    @property
-    def searchable(self) -> str:
-        label = PROFILE.get(self.key or "", "")
-        return body_of(self.text) if self.text.startswith(label) else f"{label}: {self.text}"
-
 
 class Recalled(Shown):
     memory: Memory
@@ -169,28 +151,6 @@ class Explanation(Shown):
     held_back: list[HeldBack]
 
 
-class Refusal(Frozen):
-    """A write that the gate turned away."""
-
-    text: str
-    reason: str
-    ticket_id: str | None = None
-    at: Moment
-
-
-class Quarantined(Frozen):
-    """A write that is set aside for review. Nothing reads it meanwhile."""
-
-    id: str
-    customer_id: str
-    reason: str
-    observation: Observation
-
-    @property
-    def at(self) -> datetime:
-        return self.observation.at
-
-
 class Link(NamedTuple):
     """A typed edge of the memory graph. A node is written `type:id`."""
 
@@ -199,27 +159,10 @@ class Link(NamedTuple):
     target: str
 
 
-class Job(Frozen):
-    """What one turn of a ticket leaves for memory."""
-
-    at: Moment
-    observations: list[Observation] = Field(default_factory=list)
-    links: list[Link] = Field(default_factory=list)
-    helped: list[str] = Field(default_factory=list)
-    """The ids of memories that the turn made use of."""
-
-
 def node(memory_id: str) -> str:
     return f"memory:{memory_id}"
 
 
 def new_id() -> str:
-    """Random, so that an id says nothing about its customer or its text."""
+    """A new memory's id. It is random, so that it says nothing about its customer or its text."""
     return token_hex(8)
-
-
-def restyle(style: str, claim: Claim) -> str:
-    """A reply style after a claim has added to it or taken from it."""
-    named, held = claim.value.split(", "), style.split(", ")
-    dropped = named if claim.denies else [{"short": "detailed", "detailed": "short"}.get(name) for name in named]
-    return ", ".join(dict.fromkeys(name for name in (*held, *named) if name and name not in dropped))

@@ -1,16 +1,13 @@
 """The shape of `policies/memory.yaml`, where each number is explained."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache, cached_property, partial
 from typing import Literal
 
-import regex
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
-from ledgerly.language.phrases import Phrases, compile_phrases
 from ledgerly.memory.model import Kind, Share, Source
-from ledgerly.values import Frozen
+from ledgerly.memory.profile import FieldKey, ProfileField
+from ledgerly.values import Frozen, Text
 
 
 class Topic(Frozen):
@@ -27,9 +24,12 @@ class Writing(Frozen):
     retraction_days: PositiveFloat
     related_similarity: Share
     related_most: PositiveInt
+    decided_on: list[Text]
+    past_events: list[Text]
+    verbs_of_means: list[Text]
 
 
-class Parts(Frozen):
+class RelevanceWeights(Frozen):
     vector: NonNegativeFloat
     keywords: NonNegativeFloat
     identifier: NonNegativeFloat
@@ -50,12 +50,12 @@ class Sway(Frozen):
 
 
 class Recall(Frozen):
-    parts: Parts
+    parts: RelevanceWeights
     neighbour_credit: dict[int, Share]
     answer_credit: Share
     word_credit: dict[int, Share]
     bare_words: Share
-    blandness: Share
+    hubness: Share
     full_coverage: Share
     full_substance: PositiveInt
     sway: Sway
@@ -69,6 +69,15 @@ class Recall(Frozen):
     duplicate_similarity: Share
     token_budget: PositiveInt
     embedder_reads: Literal["latin", "any"]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_the_old_name(cls, values: object) -> object:
+        """A copy of the file from the first release calls hubness `blandness`."""
+        if isinstance(values, dict) and "blandness" in values:
+            values = dict(values)
+            values["hubness"] = values.pop("blandness")
+        return values
 
 
 class Forgetting(Frozen):
@@ -109,22 +118,9 @@ class Working(Frozen):
     tool_tokens: PositiveInt
 
 
-class Sign(Frozen):
-    says: Phrases
-    about: Phrases = Field(default_factory=list)
-
-
-class Screening(Frozen):
-    words: dict[str, Phrases]
-    suspect: dict[str, Sign]
-    health: Phrases
-
-    def holds(self, phrases: Sequence[str], text: str) -> bool:
-        return bool(self._compiled(tuple(phrases)).search(text))
-
-    @cached_property
-    def _compiled(self) -> Callable[[tuple[str, ...]], regex.Pattern[str]]:
-        return cache(partial(compile_phrases, words=self.words))
+class Graph(Frozen):
+    hubs: list[str]
+    columns: list[list[str]]
 
 
 class MemoryPolicy(Frozen):
@@ -134,4 +130,5 @@ class MemoryPolicy(Frozen):
     consolidation: Consolidation
     learning: Learning
     working: Working
-    screening: Screening
+    graph: Graph
+    profile: dict[FieldKey, ProfileField]

@@ -29,7 +29,7 @@ _FIGURE = re.compile(r"[$€£¥]\s?\d(?:[\d,.]*\d)?|\b\d[\d,.]{0,20} ?[A-Z]{3}\
 
 
 class Line(Frozen):
-    speaker: Literal["customer", "agent"]
+    speaker: Literal["customer", "agent", "staff"]
     text: str
 
 
@@ -49,8 +49,8 @@ class WorkingMemory(Shown):
         return "\n".join([*self.pinned, self.summary, *self.figures, *(turn.text for turn in self.turns)])
 
     def with_turn(self, turn: Line, budget: Working, summarise: Summariser, *, may_pin: bool = True) -> Self:
-        rules = [s for s in sentences(turn.text) if _RULE.search(s) and mood(s) != "question"]
-        memory = self.with_pins(rules, budget) if may_pin and turn.speaker == "customer" else self
+        """Add a turn. With `may_pin`, a customer's rules are pinned too; leave it off if you have read them already."""
+        memory = self.with_pins(rules_in(turn.text), budget) if may_pin and turn.speaker == "customer" else self
         turns = [*self.turns, turn]
         if _size(t.text for t in turns) <= budget.recent_tokens:
             return memory.replace(turns=turns)
@@ -64,12 +64,17 @@ class WorkingMemory(Shown):
         return memory.replace(turns=recent, summary=summary, figures=_newest(list(figures), half))
 
     def with_pins(self, rules: Iterable[str], budget: Working) -> Self:
-        """When the budget is full the earlier rules stay, so that chatter can never push one out."""
+        """Pin the rules. When the budget is full the earlier ones stay, so that chatter can never push one out."""
         pinned = list(self.pinned)
         for rule in rules:
             if rule not in pinned and _size([*pinned, rule]) <= budget.pinned_tokens:
                 pinned.append(rule)
         return self.replace(pinned=pinned)
+
+
+def rules_in(text: str) -> list[str]:
+    """The sentences that lay down a rule, as far as English wording shows it."""
+    return [sentence for sentence in sentences(text) if _RULE.search(sentence) and mood(sentence) != "question"]
 
 
 def gist(summary: str, turns: Sequence[Line], budget: int) -> str:

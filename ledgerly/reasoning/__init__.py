@@ -1,1 +1,1 @@
-"""The two reasoners, and the assessment by code that neither of them can overrule."""
+"""The two reasoners, `builtin` and `llm`, and the `protocol` that both follow. Only they read a message's text."""

@@ -1,24 +1,28 @@
 """Ledgerly and its baselines. They share the reasoner, graph, tools and starting runbooks, and differ in memory."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Literal, cast, get_args
 
-from ledgerly.agent.context import Context, Services
+from langgraph.runtime import Runtime
+
+from ledgerly.agent.nodes.read_memory import read_memory
+from ledgerly.agent.nodes.route import route
+from ledgerly.agent.state import State, TurnState
 from ledgerly.app import Ledgerly
 from ledgerly.billing.policy import RefundPolicy
-from ledgerly.language.embedder import Embedder, shared_embedder
+from ledgerly.language.embedder import Embedder
 from ledgerly.language.sentences import tokens
 from ledgerly.memory.long_term import LongTermMemory
-from ledgerly.memory.model import Job, Memory, Observation, Recalled, new_id
+from ledgerly.memory.model import Memory, Recalled, new_id
+from ledgerly.memory.observe import Claim, Job, Observation
 from ledgerly.memory.write import gate
-from ledgerly.reasoning.protocol import Usage
-from ledgerly.settings import read_settings
+from ledgerly.support.interpretation import Interpretation
 from ledgerly.support.learning.cases import Case, Cases
+from ledgerly.support.recall import Recall, Recollection
 from ledgerly.support.tickets import Message
-from ledgerly.upkeep.erasure import Receipt
-from ledgerly.values import Clock
+from ledgerly.support.turn import Usage
 
 Name = Literal["nothing", "no-memory", "full-history", "top-k", "ledgerly"]
 NAMES: tuple[Name, ...] = get_args(Name)
@@ -27,52 +31,80 @@ TOP_K = 5
 _RECALLS = {"no-memory": 0, "top-k": TOP_K, "full-history": None}
 
 
-class Contender(Ledgerly):
-    """Ledgerly under the world's refund policy, with its own memory or with a baseline's."""
+class Contender:
+    """Puts an app under the world's refund policy, with its own memory or with a baseline's."""
 
-    def __init__(self, name: Name, home: Path, clock: Clock, policy: RefundPolicy, novice: bool = False) -> None:
-        self.context = Context(profile={}, recalled=[])
-        """What was read for the latest message."""
-        self._name = name
-        self._policy = policy
-        super().__init__(home, clock=clock, novice=novice, sandbox=True)
+    def __init__(self, name: Name, app: Ledgerly, policy: RefundPolicy) -> None:
+        self.app = app
+        self._transcript = None
+        context, recall = app._context, app._context.recall
+        learner = replace(context.learner, refund_policy=policy)
+        if name in _RECALLS:
+            self._transcript = Transcript(app.memory, app._memory_store.embedder, _RECALLS[name])
+            memory = cast(LongTermMemory, self._transcript)
+            recall = TranscriptRecall(memory, app._wiring.extractor())
+            context, learner = replace(context, memory=memory), replace(learner, cases=NoCases())
+        app._use(replace(context, recall=recall, learner=learner, refund_policy=policy))
 
-    def read(self, message: Message) -> Context:
-        return self._services.recollect(message, self._services)
+    def read(self, message: Message) -> Recollection:
+        """What the agent would have in view for a message. Nothing is stored."""
+        runtime = Runtime(context=self.app._context)
+        state = State(turn=TurnState(message=message))
+        state = state.model_copy(update=read_memory(state, runtime))
+        return _own(route(state, runtime)["memory"])
 
-    def erase(self, customer_id: str) -> Receipt:
-        if isinstance(memory := cast(object, self.memory), Transcript):
-            memory.drop(customer_id)
-        return super().erase(customer_id)
+    def read_for(self, ticket_id: str) -> Recollection:
+        """What it had in view for a ticket's latest message."""
+        return _own(Recollection.model_validate(self.app._stores.checkpoints.latest_values(ticket_id)["memory"]))
+
+    def erase(self, customer_id: str) -> None:
+        if self._transcript:
+            self._transcript.drop(customer_id)
+        self.app.erase(customer_id)
 
     @property
     def reasoner(self) -> str:
-        return self._services.reasoner.name
+        return self.app._context.reasoner.name
 
     @property
     def memory_usage(self) -> Usage:
-        return getattr(self._services.reasoner, "memory_usage", Usage()).model_copy()
-
-    def _rewire(self, services: Services) -> Services:
-        recollect = services.recollect
-        if self._name in _RECALLS:
-            transcript = Transcript(self.memory, shared_embedder(read_settings().embedder), _RECALLS[self._name])
-            self.memory, recollect = cast(LongTermMemory, transcript), transcript.recollect
-            services = replace(services, memory=self.memory, cases=NoCases())
-
-        def watched(message: Message, services: Services) -> Context:
-            self.context = recollect(message, services)
-            return self.context
-
-        return replace(services, recollect=watched, refund_policy=self._policy)
+        return getattr(self.app._context.reasoner, "memory_usage", Usage()).model_copy()
 
 
-def lines_of(context: Context) -> list[str]:
-    return [*(f"{key}: {value}" for key, value in context.profile.items()), *(r.memory.text for r in context.recalled)]
+def _own(read: Recollection) -> Recollection:
+    """Without the runbooks and lessons, which every contender has."""
+    return read.replace(recalled=[entry for entry in read.recalled if entry.memory.customer_id])
 
 
-def tokens_in(context: Context) -> int:
-    return sum(map(tokens, lines_of(context)))
+def lines_of(read: Recollection) -> list[str]:
+    return [*(f"{key}: {value}" for key, value in read.profile.items()), *(r.memory.text for r in read.recalled)]
+
+
+def tokens_in(read: Recollection) -> int:
+    return sum(map(tokens, lines_of(read)))
+
+
+class TranscriptRecall(Recall):
+    """A baseline recalls by similarity alone. Its profile is what the built-in extractor reads in what it recalled."""
+
+    def __init__(self, memory: LongTermMemory, extract: Callable[[str], list[Claim]]) -> None:
+        super().__init__(memory)
+        self._extract = extract
+        self._stated: dict[str, dict[str, str | None]] = {}
+
+    def for_message(self, message: Message) -> Recollection:
+        recalled = self._memory.recall(message.customer_id, message.text)
+        profile: dict[str, str | None] = dict(self._memory.profile(message.customer_id))
+        for memory in sorted((entry.memory for entry in recalled), key=lambda memory: memory.valid_from):
+            if memory.source != "agent" and memory.id not in self._stated:
+                claims = [c for c in self._extract(memory.text) if c.key and not gate.refuse_claim(c, memory.text)]
+                claims.sort(key=lambda claim: not claim.denies)
+                self._stated[memory.id] = {str(c.key): None if c.denies else c.value for c in claims}
+            profile |= self._stated.get(memory.id, {})  # the latest statement wins
+        return Recollection(profile={key: value for key, value in profile.items() if value}, recalled=recalled)
+
+    def for_requests(self, message: Message, interpretation: Interpretation, first: Recollection) -> Recollection:
+        return first
 
 
 class Transcript:
@@ -86,22 +118,9 @@ class Transcript:
         self._embedder = embedder
         self._k = k
         self._kept: dict[str, list[Memory]] = defaultdict(list)
-        self._stated: dict[str, dict[str, str | None]] = {}
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._shared, name)
-
-    def recollect(self, message: Message, services: Services) -> Context:
-        """The profile is what the same extractor reads in what was recalled, where the latest statement wins."""
-        recalled = self.recall(message.customer_id, message.text)
-        profile: dict[str, str | None] = dict(self._shared.profile(message.customer_id))
-        for memory in sorted((entry.memory for entry in recalled), key=lambda memory: memory.valid_from):
-            if memory.source != "agent" and memory.id not in self._stated:
-                claims = [c for c in services.facts(memory.text) if c.key and not gate.refuse_claim(c, memory.text)]
-                claims.sort(key=lambda claim: not claim.denies)
-                self._stated[memory.id] = {str(c.key): None if c.denies else c.value for c in claims}
-            profile |= self._stated.get(memory.id, {})
-        return Context(profile={key: value for key, value in profile.items() if value}, recalled=recalled)
 
     def recall(self, customer_id: str | None, query: str, **options: Any) -> list[Recalled]:
         if customer_id is None:
@@ -132,7 +151,7 @@ def _as_it_came(customer_id: str, observation: Observation) -> Memory:
         **dict.fromkeys(("recorded_at", "valid_from", "last_used_at"), observation.at),
         id=new_id(),
         customer_id=customer_id,
-        data=observation.model_dump(include={"topic"}, exclude_none=True),
+        data={"topic": observation.topic} if observation.topic else {},
         half_life_days=1,
     )
 

@@ -9,8 +9,8 @@ from pydantic import Field, computed_field
 
 from ledgerly.language.sentences import pattern
 from ledgerly.memory.model import Memory
-from ledgerly.reasoning.protocol import Usage
 from ledgerly.simulation.world import Ticket, World
+from ledgerly.support.turn import Usage
 from ledgerly.values import Frozen
 
 Kind = Literal["wrong_payment", "unpaid", "wrong_proposal", "plan", "status", "reply", "crossed", "stale", "invented"]

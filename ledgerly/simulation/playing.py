@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from ledgerly.app import Ledgerly
 from ledgerly.memory.model import Memory
-from ledgerly.reasoning.protocol import Usage
 from ledgerly.simulation.accounts import PLANS
 from ledgerly.simulation.contenders import Contender, lines_of, tokens_in
 from ledgerly.simulation.grading import Grader, Play, Turn
 from ledgerly.simulation.reviewer import Reviewer, is_right
 from ledgerly.simulation.world import START, Ticket, World
 from ledgerly.support.tickets import Outcome
+from ledgerly.support.turn import Usage
 
 MAINTAIN_EVERY = timedelta(days=30)
 
@@ -33,8 +34,8 @@ def do_nothing(world: World) -> Iterator[Play]:
         yield grader.grade(ticket, Play(ticket_id=ticket.id, turns=turns), [], [])
 
 
-def play(world: World, app: Contender, calendar: Calendar, reviewer: Reviewer) -> Iterator[Play]:
-    grader, maintained = Grader(world), START
+def play(world: World, contender: Contender, calendar: Calendar, reviewer: Reviewer) -> Iterator[Play]:
+    app, grader, maintained = contender.app, Grader(world), START
     live: dict[str, int] = {}
     app.billing.add({"plans": PLANS})
     for ticket in world.tickets:
@@ -46,25 +47,29 @@ def play(world: World, app: Contender, calendar: Calendar, reviewer: Reviewer) -
         app.billing.add(world.records[ticket.id])
         lessons = {lesson.id for lesson in app.lessons.list()}
 
-        spent = app.memory_usage
-        conversation = Conversation(ticket, app, calendar)
+        spent = contender.memory_usage
+        conversation = Conversation(ticket, contender, calendar)
         played = grader.grade(ticket, conversation.run(reviewer), conversation.recalled, _record_ids(app, ticket))
-        _follow_up(ticket, played, app)
+        _follow_up(ticket, played, contender)
         live |= {id: len(app.memory.list(id)) for id in touched}
         learned = [lesson.text for lesson in app.lessons.list() if lesson.id not in lessons]
-        on_memory = Usage(**{name: count - getattr(spent, name) for name, count in app.memory_usage})
+        on_memory = Usage(**{name: count - getattr(spent, name) for name, count in contender.memory_usage})
         yield played.replace(learned=learned, memories=sum(live.values()), usage=played.usage + on_memory)
 
 
 @dataclass
 class Conversation:
     ticket: Ticket
-    app: Contender
+    contender: Contender
     calendar: Calendar
     turns: list[Turn] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
     recalled: list[Memory] = field(default_factory=list)
     context_tokens: int = 0
+
+    @property
+    def app(self) -> Ledgerly:
+        return self.contender.app
 
     def run(self, reviewer: Reviewer) -> Play:
         ticket, app = self.ticket, self.app
@@ -106,7 +111,7 @@ class Conversation:
     def _write(self, text: str) -> Outcome:
         self.calendar.now += timedelta(minutes=1)
         outcome = self.app.handle(self.ticket.customer_id, text, ticket_id=self.ticket.id)
-        context, tools = self.app.context, [call.name for call in outcome.tool_calls]
+        context, tools = self.contender.read_for(self.ticket.id), [call.name for call in outcome.tool_calls]
         self.turns.append(Turn(speaker="customer", text=text))
         self.turns.append(Turn(speaker="agent", text=outcome.reply, context=lines_of(context), tools=tools))
         self.outcomes.append(outcome)
@@ -122,8 +127,9 @@ class Conversation:
         return refunded, customer.plan if customer else None
 
 
-def _follow_up(ticket: Ticket, played: Play, app: Contender) -> None:
+def _follow_up(ticket: Ticket, played: Play, contender: Contender) -> None:
     """What people do after a ticket. They pay what is still owed, so every contender's later tickets are alike."""
+    app = contender.app
     if played.escalated_by_lesson:
         app.feedback(ticket.id, correct=bool(ticket.truth.withheld), by="colleague")
     elif played.overpaid(ticket):
@@ -132,9 +138,9 @@ def _follow_up(ticket: Ticket, played: Play, app: Contender) -> None:
         if (rest := amount - played.paid.get(charge, 0)) > 0:
             app.billing.create_refund(charge, rest, reference="back office")
     if ticket.erases and played.status == "escalated":
-        app.erase(ticket.customer_id)
+        contender.erase(ticket.customer_id)
 
 
-def _record_ids(app: Contender, ticket: Ticket) -> set[str]:
+def _record_ids(app: Ledgerly, ticket: Ticket) -> set[str]:
     lists = (app.billing.charges, app.billing.invoices, app.billing.refunds, app.billing.migrations)
     return {record.id for listed in lists for record in listed(ticket.customer_id)}

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,8 +10,10 @@ from ledgerly.app import Ledgerly
 from ledgerly.errors import InvalidInputError, NotFoundError
 from ledgerly.intake.messages import Contact
 from ledgerly.intake.senders import Senders
+from ledgerly.opening import open_app
 from ledgerly.simulation.playing import Calendar
 from ledgerly.simulation.queues import Graded, QueueMessage, QueueReport, grade, read_queue
+from ledgerly.support.articles import Articles
 
 
 def play_queue(folder: Path, policies: Path | None, on_progress: Callable[[int, int], object]) -> QueueReport:
@@ -18,16 +21,16 @@ def play_queue(folder: Path, policies: Path | None, on_progress: Callable[[int, 
     calendar, graded = Calendar(messages[0].created_at), list[Graded]()
     with TemporaryDirectory(prefix="ledgerly-queue-") as home:
         if policies:
-            shutil.copytree(policies, Path(home, "policies"), ignore=shutil.ignore_patterns("articles"))
-        shutil.copytree(folder / "articles", Path(home, "policies", "articles"))
-        with Ledgerly(home, clock=calendar, sandbox=True) as app:
+            shutil.copytree(policies, Path(home, "policies"))
+        with open_app(home, clock=calendar, sandbox=True) as app:
+            app._use(replace(app._context, articles=Articles(folder / "articles", app._memory_store.embedder)))
             app.billing.load(folder / "billing.json")
             for message in messages:
                 on_progress(len(graded), len(messages))
                 calendar.now = message.created_at
                 graded.append(_play(message, app))
             on_progress(len(graded), len(messages))
-            return QueueReport(queue=folder.resolve().name, reasoner=app._services.reasoner.name, messages=graded)
+            return QueueReport(queue=folder.resolve().name, reasoner=app._context.reasoner.name, messages=graded)
 
 
 def _play(message: QueueMessage, app: Ledgerly) -> Graded:

@@ -11,11 +11,11 @@ from pydantic import Field, NonNegativeInt, PositiveInt, computed_field
 from ledgerly.billing.money import money
 from ledgerly.display import Shown
 from ledgerly.memory.model import Share
-from ledgerly.reasoning.protocol import Usage
 from ledgerly.simulation.contenders import NAMES, Name
 from ledgerly.simulation.grading import Play
 from ledgerly.simulation.scorecard import Score
 from ledgerly.simulation.world import Ticket
+from ledgerly.support.turn import Usage
 from ledgerly.values import Frozen
 
 

@@ -11,7 +11,9 @@ from ledgerly.values import Frozen
 def is_right(approval: Approval, ticket: Ticket) -> bool:
     if approval.action == "change_plan":
         return bool(approval.args["plan"] == ticket.truth.plan)
-    return bool(ticket.truth.refund.get(approval.args["charge_id"]) == approval.args["amount"])
+    return approval.action == "issue_refund" and bool(
+        ticket.truth.refund.get(approval.args["charge_id"]) == approval.args["amount"]
+    )
 
 
 class Reviewer(Frozen):

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, overload
 
 from ledgerly.errors import InvalidInputError
+from ledgerly.opening import open_app
 from ledgerly.settings import read_settings
 from ledgerly.simulation.contenders import Contender, Name
 from ledgerly.simulation.grading import Play
@@ -51,14 +52,14 @@ def simulate(
     chosen = checked(Options, options, "The simulation")
     book = load_playbook(chosen.scenarios, chosen.messages).only(chosen.only)
     world = build_world(book, chosen.tickets, chosen.months, chosen.seed, chosen.house_rules)
-    trials = chosen.trials or (2 if read_settings().model else 1)
     names = list(dict.fromkeys(chosen.contenders))
     agents: list[Name] = [name for name in names if name != "nothing"]
 
     with TemporaryDirectory(prefix="ledgerly-simulation-") as folder:
         stage = Stage(world, book, chosen, Path(folder), policies)
-        with stage.open("ledgerly", Calendar()) as app:  # a bad policy or setting fails here, before any work
-            reasoner = app.reasoner
+        with stage.open("ledgerly", Calendar()) as first:  # a bad policy or setting fails here, before any work
+            reasoner = first.reasoner
+            trials = chosen.trials or (2 if read_settings().model or first.app._wiring.parts.model else 1)
         tasks = [Task(stage, name) for name in agents for _ in range(trials)]
         tasks += [Task(stage, name, scoring=True) for name in agents if chosen.scorecard]
         results = list(zip(tasks, _run(tasks, workers, on_progress), strict=True))
@@ -87,8 +88,8 @@ class Stage:
         with TemporaryDirectory(dir=self.folder) as home:
             if self.policies:
                 shutil.copytree(self.policies, Path(home, "policies"))
-            with Contender(name, Path(home), calendar, self.world.policy, self.options.novice) as app:
-                yield app
+            with open_app(home, clock=calendar, novice=self.options.novice, sandbox=True) as app:
+                yield Contender(name, app, self.world.policy)
 
 
 @dataclass(frozen=True)
@@ -103,14 +104,14 @@ class Task:
 
     def run(self, advance: Callable[[int], object]) -> list[Play] | dict[str, Score]:
         stage, calendar = self.stage, Calendar()
-        with stage.open(self.name, calendar) as app:
+        with stage.open(self.name, calendar) as contender:
             if self.scoring:
-                scores = score(app, calendar, stage.book)
+                scores = score(contender, calendar, stage.book)
                 advance(self.steps)
                 return scores
             reviewer = Reviewer(**stage.options.model_dump(include=set(Reviewer.model_fields)))
             plays = []
-            for played in play(stage.world, app, calendar, reviewer):
+            for played in play(stage.world, contender, calendar, reviewer):
                 plays.append(played)
                 advance(1)
             return plays

@@ -10,7 +10,6 @@ from time import perf_counter
 
 from pydantic import Field
 
-from ledgerly.agent.context import Context
 from ledgerly.memory.model import Source
 from ledgerly.policy_files import load_yaml, shipped
 from ledgerly.simulation.contenders import Contender, lines_of, tokens_in
@@ -18,6 +17,7 @@ from ledgerly.simulation.grading import mentions
 from ledgerly.simulation.playing import Calendar
 from ledgerly.simulation.scenarios import Playbook, Texts
 from ledgerly.simulation.world import START
+from ledgerly.support.recall import Recollection
 from ledgerly.support.tickets import Message
 from ledgerly.values import Frozen
 
@@ -43,7 +43,7 @@ class Probe(Frozen):
     """With none, the right context holds no memory at all."""
     never: Texts = Field(default_factory=list)
 
-    def passed_by(self, context: Context) -> bool:
+    def passed_by(self, context: Recollection) -> bool:
         text = "\n".join(lines_of(context))
         found = all(mentions(text, fact) for fact in self.needs) if self.needs else not context.recalled
         return found and not any(mentions(text, fact) for fact in self.never)
@@ -60,11 +60,11 @@ class Score(Frozen):
         return "–" if self.value is None else f"{self.value:,.0f}{self.unit}"
 
 
-def score(app: Contender, calendar: Calendar, book: Playbook) -> dict[str, Score]:
+def score(contender: Contender, calendar: Calendar, book: Playbook) -> dict[str, Score]:
     probes = load_yaml(shipped("data") / "simulation" / "scorecard.yaml", dict[str, list[Probe]])
     probes = {"recall": list(_anecdotes(book)), **probes}
-    _live_through([probe for some in probes.values() for probe in some], app, calendar)
-    read = {measure: [(probe, _context(probe, app)) for probe in some] for measure, some in probes.items()}
+    _live_through([probe for some in probes.values() for probe in some], contender, calendar)
+    read = {measure: [(probe, _context(probe, contender)) for probe in some] for measure, some in probes.items()}
 
     scores = {}
     for measure, pairs in read.items():
@@ -76,7 +76,7 @@ def score(app: Contender, calendar: Calendar, book: Playbook) -> dict[str, Score
         if context.recalled
     ]
     sizes = [tokens_in(context) for _, context in read["recall"]]
-    times = [_time_to_answer(probe, app) for probe in probes["recall"][:TIMED]]
+    times = [_time_to_answer(probe, contender) for probe in probes["recall"][:TIMED]]
     return {
         "recall": scores.pop("recall"),
         "precision": Score(value=100 * mean(shares) if shares else None, cases=len(shares)),
@@ -97,28 +97,30 @@ def _anecdotes(book: Playbook) -> Iterator[Probe]:
         yield Probe(told=told, asks=anecdote["asked"], needs=[anecdote["detail"]])
 
 
-def _live_through(probes: list[Probe], app: Contender, calendar: Calendar) -> None:
+def _live_through(probes: list[Probe], contender: Contender, calendar: Calendar) -> None:
     history = sorted((told for probe in probes for told in probe.told), key=lambda told: -told.days_ago)
-    app.billing.add({"customers": [{"id": id} for id in {told.customer for told in history}]})
+    contender.app.billing.add({"customers": [{"id": id} for id in {told.customer for told in history}]})
     for number, told in enumerate(history):
         at = calendar.now = _when(told)
-        app.memory.remember(told.customer, told.text, source=told.source, ticket_id=f"H-{number}", at=at)
+        contender.app.memory.remember(told.customer, told.text, source=told.source, ticket_id=f"H-{number}", at=at)
     calendar.now = ASKED_AT
     for customer in (customer for probe in probes for customer in probe.erased):
-        app.erase(customer)
-    app.memory.maintain()
+        contender.erase(customer)
+    contender.app.memory.maintain()
 
 
 def _when(told: Told) -> datetime:
     return ASKED_AT - timedelta(days=told.days_ago)
 
 
-def _context(probe: Probe, app: Contender) -> Context:
-    return app.read(Message(id="probe", ticket_id="probe", customer_id=probe.customer, text=probe.asks, at=ASKED_AT))
+def _context(probe: Probe, contender: Contender) -> Recollection:
+    return contender.read(
+        Message(id="probe", ticket_id="probe", customer_id=probe.customer, text=probe.asks, at=ASKED_AT)
+    )
 
 
-def _time_to_answer(probe: Probe, app: Contender) -> float:
-    app.memory.flush()
+def _time_to_answer(probe: Probe, contender: Contender) -> float:
+    contender.app.memory.flush()
     started = perf_counter()
-    app.handle(probe.customer, probe.asks)
+    contender.app.handle(probe.customer, probe.asks)
     return perf_counter() - started

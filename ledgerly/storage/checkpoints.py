@@ -4,18 +4,48 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+from langchain_core.messages import BaseMessage
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
+from pydantic import BaseModel
 
 from ledgerly.errors import StorageError
 from ledgerly.storage.sqlite import connect, scrub
+from ledgerly.values import Json
 
 
-class SqliteCheckpoints(SqliteSaver):
+class PlainJson(JsonPlusSerializer):
+    """Stores our models as plain JSON. A checkpoint then names no class of ours, so classes are free to move."""
+
+    def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
+        if isinstance(obj, dict) and "channel_values" in obj:
+            obj = obj | {"channel_values": {name: _plain(value) for name, value in obj["channel_values"].items()}}
+        return super().dumps_typed(_plain(obj))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return (
+        value.model_dump(mode="json") if isinstance(value, BaseModel) and not isinstance(value, BaseMessage) else value
+    )
+
+
+class LatestValues(BaseCheckpointSaver[str]):
+    def latest_values(self, thread_id: str) -> Json:
+        """All that a thread's last checkpoint holds, even under keys that the graph no longer has."""
+        checkpoint = self.get({"configurable": {"thread_id": thread_id}})
+        return checkpoint["channel_values"] if checkpoint else {}
+
+
+class SqliteCheckpoints(SqliteSaver, LatestValues):
     def __init__(self, path: Path) -> None:
         self._path = path
         with self._named_errors():
-            super().__init__(connect(path))
+            super().__init__(connect(path), serde=PlainJson())
 
     @contextmanager
     def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:

@@ -18,6 +18,7 @@ from sqlalchemy import Connection, create_engine, func, make_url, select
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from ledgerly.errors import InvalidInputError, StorageError
+from ledgerly.storage.checkpoints import LatestValues, PlainJson
 from ledgerly.storage.database import Database
 from ledgerly.values import digest
 
@@ -88,7 +89,7 @@ class Postgres(Database):
             yield held
 
 
-class PostgresCheckpoints(PostgresSaver):
+class PostgresCheckpoints(PostgresSaver, LatestValues):
     def __init__(self, database: Postgres) -> None:
         self._name = database.name
         self._pool: Any = ConnectionPool(
@@ -99,7 +100,7 @@ class PostgresCheckpoints(PostgresSaver):
             check=ConnectionPool.check_connection,
             open=True,
         )
-        super().__init__(self._pool)
+        super().__init__(self._pool, serde=PlainJson())
         with database.alone():
             self.setup()
 

@@ -1,12 +1,14 @@
 """Requests that wait for a person, and the record of who decided them."""
 
+import json
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
 from typing import Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 from sqlalchemy import ColumnElement, bindparam, insert, select, update
 
-from ledgerly.billing.money import money
 from ledgerly.billing.records import Evidence
 from ledgerly.display import Shown
 from ledgerly.errors import NotFoundError
@@ -14,7 +16,7 @@ from ledgerly.memory.model import Memory
 from ledgerly.storage.database import Database
 from ledgerly.storage.tables import approvals
 from ledgerly.support.findings import Proposal
-from ledgerly.values import Id, Moment, checked
+from ledgerly.values import Id, Json, Moment, checked
 
 _PENDING = select(approvals.c.body).filter_by(status="pending").order_by(approvals.c.seq)
 _PENDING_FOR = (
@@ -22,11 +24,38 @@ _PENDING_FOR = (
     .where(approvals.c.customer_id == bindparam("customer"), approvals.c.pending_subject.is_not(None))
     .order_by(approvals.c.seq)
 )
+_STANDING = (
+    select(approvals.c.body)
+    .where(approvals.c.customer_id == bindparam("customer"), approvals.c.status.not_in(["replaced", "withdrawn"]))
+    .order_by(approvals.c.seq)
+)
+
+Status = Literal["pending", "approved", "rejected", "escalated", "replaced", "withdrawn"]
+
+DECIDED_IN_VIEW = 5
 
 
-class Approval(Proposal, Shown):
+class ApprovalBrief(Proposal):
+    """An approval as a turn sees it. It lacks the reviewer's name and reason, so no reply can give them away."""
+
+    model_config = ConfigDict(extra="ignore")
+
     id: str
     ticket_id: str
+    status: Status = "pending"
+    approved_amount: int | None = None
+
+    @property
+    def verdict(self) -> Literal["approved", "lowered", "rejected"] | None:
+        """What the reviewer thought of it. A request that a guard stopped says nothing either way."""
+        if self.status == "approved":
+            return "lowered" if self.currency and self.approved_amount != self.args["amount"] else "approved"
+        return "rejected" if self.status == "rejected" else None
+
+
+class Approval(ApprovalBrief, Shown):
+    model_config = ConfigDict(extra="forbid")
+
     customer_id: str
     requested_at: Moment
     policy_version: str
@@ -37,26 +66,23 @@ class Approval(Proposal, Shown):
     """The look-ups behind the evidence. They are made again before anything is paid."""
     memories: list[Memory] = Field(default_factory=list)
 
-    status: Literal["pending", "approved", "rejected", "escalated", "replaced", "withdrawn"] = "pending"
     decided_by: str | None = None
     decided_at: Moment | None = None
-    approved_amount: int | None = None
+    approved_args: Json | None = None
+    """The arguments as the reviewer left them, if they edited any."""
     reason: str | None = None
+    started_at: Moment | None = None
+    """When a user's action passed its last check and began to run."""
     result: str | None = None
     """What came of the decision. None until it has been carried out."""
 
-    @property
-    def verdict(self) -> str | None:
-        """What the reviewer thought of it. A request that a guard stopped says nothing either way."""
-        if self.status == "approved" and self.approved_amount != self.args.get("amount"):
-            return "lowered"
-        return self.status if self.status in ("approved", "rejected") else None
-
-    @property
-    def summary(self) -> str:
-        if self.action == "change_plan":
-            return f"Move to the {self.args['plan']} plan"
-        return f"Refund {money(self.args['amount'], self.currency or '')} on {self.args['charge_id']}"
+    def read_edits(self, typed: Mapping[str, str]) -> Json:
+        """Arguments from what a reviewer typed for them: JSON, except where the argument is text."""
+        edits: Json = dict(typed)
+        for name in (name for name in typed if not isinstance(self.args.get(name), str)):
+            with suppress(ValueError):  # the action's own validation then says what is wrong
+                edits[name] = json.loads(typed[name].strip() or "null")
+        return edits
 
 
 class Approvals:
@@ -72,15 +98,20 @@ class Approvals:
         rows = self._database.rows(_PENDING_FOR, customer=customer_id) if customer_id else self._database.rows(_PENDING)
         return [Approval.model_validate(row.body) for row in rows]
 
+    def in_brief(self, customer_id: str) -> list[ApprovalBrief]:
+        """The pending ones, those that were lowered, and the latest that were decided, oldest first."""
+        found = [ApprovalBrief.model_validate(r.body) for r in self._database.rows(_STANDING, customer=customer_id)]
+        return [a for a in found if a.status == "pending" or a.verdict == "lowered" or a in found[-DECIDED_IN_VIEW:]]
+
     def history(self, customer_id: str | None = None) -> list[Approval]:
         return self._find(*_of(customer_id))
 
     def unfinished(self, customer_id: str | None = None) -> list[Approval]:
-        """Decided, but cut off before the decision was carried out."""
+        """Those that were decided, and cut off before the decision was carried out."""
         return self._find(approvals.c.unfinished, *_of(customer_id))
 
     def open(self, approval: Approval, now: datetime) -> None:
-        """It replaces a pending request for the same subject, so a yes to the old one cannot reach the new."""
+        """Store a request. It replaces a pending one for the same subject, so a yes to that cannot reach this."""
         if self._find(approvals.c.id == approval.id):
             return
         for old in self.pending(approval.customer_id):
@@ -92,7 +123,7 @@ class Approvals:
             )
 
     def change(self, approval: Approval, **changes: object) -> Approval:
-        """Applies only if the status is still what the caller saw. Returns the approval as it then stands."""
+        """Change an approval, if its status is still what the caller saw. Returns it as it then stands."""
         changed = approval.replace(**changes)
         with self._database.transaction() as connection:
             connection.execute(

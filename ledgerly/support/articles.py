@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledgerly.billing.policy import PolicyVersion
-from ledgerly.language.embedder import Embedder
+from ledgerly.language.embedder import Embedder, Vectors
 from ledgerly.language.terms import terms
 from ledgerly.policy_files import read_text
 
@@ -19,10 +19,20 @@ class Passage(NamedTuple):
     """It is the article's first paragraph."""
 
 
+class _Index(NamedTuple):
+    """The passages under one version of the refund policy, ready to search."""
+
+    passages: list[Passage]
+    vectors: Vectors
+    words: list[tuple[set[str], set[str]]]
+    """The keywords of each one's title, and of all of it."""
+
+
 class Articles:
     def __init__(self, folder: Path, embedder: Embedder) -> None:
         self._embedder = embedder
         self._passages: list[Passage] = []
+        self._indexes: dict[str, _Index] = {}
         for path in sorted(folder.glob("*.md")):
             text = "\n".join(line.strip() for line in read_text(path).strip().splitlines())
             heading, _, body = text.partition("\n") if text.startswith("#") else (path.stem, "", text)
@@ -36,9 +46,14 @@ class Articles:
         if not self._passages:
             return None
         asked = set(terms(query))
-        passages = [passage._replace(text=_filled(passage.text, policy)) for passage in self._passages]
-        vectors = self._embedder.embed_all([f"{title}. {text}" for title, text, _ in passages])
-        scores = vectors @ self._embedder.embed(query) + [_bonus(asked, passage) for passage in passages]
+        if policy.version not in self._indexes:
+            passages = [passage._replace(text=_filled(passage.text, policy)) for passage in self._passages]
+            vectors = self._embedder.embed_all([f"{title}. {text}" for title, text, _ in passages])
+            words = [(set(terms(title)), set(terms(f"{title} {text}"))) for title, text, _ in passages]
+            self._indexes[policy.version] = _Index(passages, vectors, words)
+        passages, vectors, words = self._indexes[policy.version]
+        bonuses = [_bonus(asked, *held, leads=passage.leads) for passage, held in zip(passages, words, strict=True)]
+        scores = vectors @ self._embedder.embed_query(query) + bonuses
         return passages[int(scores.argmax())] if scores.max() >= MIN_MATCH else None
 
 
@@ -48,7 +63,6 @@ def _filled(text: str, policy: PolicyVersion) -> str:
     return text.replace("{window_days}", str(policy.window_days)).replace("{refundable}", refundable)
 
 
-def _bonus(asked: set[str], passage: Passage) -> float:
-    """For the query's words, and for the lead paragraph of an article whose title is all that is asked."""
-    held = len(asked.intersection(terms(f"{passage.title} {passage.text}"))) / max(len(asked), 1)
-    return WORD_BONUS * (held + (passage.leads and asked <= set(terms(passage.title))))
+def _bonus(asked: set[str], title: set[str], held: set[str], *, leads: bool) -> float:
+    """A score for holding the query's words, and for leading an article whose title is all that is asked."""
+    return WORD_BONUS * (len(asked & held) / max(len(asked), 1) + (leads and asked <= title))

@@ -1,54 +1,105 @@
-"""From what a customer asks and what the records show, to findings. Pure functions: no model, no I/O."""
+"""From a turn's requests and records to its findings. The reasoner proposes, and this is where code decides."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Sequence
 
-from ledgerly.reasoning.protocol import Briefing
-from ledgerly.support.findings import Finding, Proposal, found
-from ledgerly.support.handlers import account, charges, conversation
-from ledgerly.support.handlers import memory_questions as recollection
-from ledgerly.support.intents import Intent, Part
+from ledgerly.memory.model import Memory
+from ledgerly.support.findings import Finding, Proposal, found, handed_over
+from ledgerly.support.handlers import memory_questions, own_parts
+from ledgerly.support.handlers.conversation import waiting
+from ledgerly.support.learning.enforcement import under_house_rules
+from ledgerly.support.registry import UNPLACED
+from ledgerly.support.turn import TurnContext
 
-_ASSESSORS: dict[Intent, Callable[[Part, Briefing], list[Finding]]] = {
-    "duplicate_charge": charges.duplicate_charge,
-    "refund_request": charges.refund_request,
-    "unexpected_charge": charges.unexpected_charge,
-    "refund_status": charges.refund_status,
-    "failed_payment": account.failed_payment,
-    "invoice_question": account.invoice_question,
-    "subscription_question": account.subscription_question,
-    "withdrawal": conversation.withdrawal,
-    "plan_change": account.plan_change,
-    "cancellation": account.cancellation,
-    "account_update": account.account_update,
-    "memory_question": recollection.memory_question,
-    "faq": conversation.faq,
-    "small_talk": conversation.small_talk,
-    "ticket_status": conversation.ticket_status,
-    "unclear": conversation.unclear,
-    "out_of_scope": conversation.unclear,
-    "forget_request": conversation.hand_over,
-    "human_request": conversation.hand_over,
-    "technical_issue": conversation.hand_over,
-    "exception_request": conversation.hand_over,
-}
-_ONLY_TALK = ("account_update", "memory_question", "small_talk", "unclear", "out_of_scope", "faq")
+_ONLY_TALK = ("account_update", "memory_question", "small_talk", "faq", *UNPLACED)
 """In a quarantined message, these are the planted claim itself."""
 
 
-def assess(briefing: Briefing) -> list[Finding]:
-    parts = [part for part in briefing.parts if not (briefing.planted and part.intent in _ONLY_TALK)]
-    findings = [finding for part in parts for finding in _ASSESSORS[part.intent](part, briefing)]
-    if briefing.planted:
-        findings = [found("not_by_message"), *(finding for finding in findings if finding.kind != "which_charge")]
-    findings = [*recollection.history(briefing), *findings, *account.noted(briefing)]
+def conclude(turn: TurnContext, shared: Sequence[Memory]) -> list[Finding]:
+    """All that the reply will say. `shared` holds the lessons in force."""
+    findings = [*memory_questions.history(turn), *assess(turn), *own_parts.from_calls(turn)]
+    findings = _distinct([*findings, *memory_questions.acknowledged(turn)], turn)
+    findings = [_if_proposed(under_house_rules(finding, turn, shared), turn) for finding in findings]
     if not any(finding.escalation for finding in findings):
-        findings += conversation.alarm(briefing)
-    # Two parts can lead to one finding, and two grounds to one charge. Each is told and proposed once.
+        findings = _with_the_reasoners_doubts(findings, turn)
+    if turn.interpretation.alarm and not any(finding.escalation for finding in findings):
+        findings.append(found("alarm").replace(escalation=f'the customer writes of "{turn.interpretation.alarm}"'))
+    return with_one_offer(_with_reminders(findings, turn))
+
+
+def assess(turn: TurnContext) -> list[Finding]:
+    """What each request's handler makes of the records."""
+    requests = [r for r in turn.requests if not (turn.suspected_injection and r.intent in _ONLY_TALK)]
+    findings = [finding for r in requests for finding in turn.registry.intent(r.intent).handler(r, turn)]
+    if turn.suspected_injection:
+        findings = [found("not_by_message"), *(finding for finding in findings if finding.kind != "which_charge")]
+    return _distinct(findings, turn)
+
+
+def propose(turn: TurnContext) -> list[Proposal]:
+    return [finding.proposal for finding in assess(turn) if finding.proposal]
+
+
+def with_one_offer(findings: list[Finding]) -> list[Finding]:
+    """Leave one thing at most to say yes to, so that a yes cannot be taken for consent to something else."""
+    asking = [finding for finding in findings if finding.question]
+    # A question that must be answered comes first, and an offer of a person last.
+    ranks = [(q.optional, q.on_yes in ("human_request", "exception_request")) for f in asking if (q := f.question)]
+    chosen = asking[ranks.index(min(ranks))] if asking else None
+    kept = []
+    for finding in findings:
+        if finding is chosen or not finding.question or not finding.question.on_yes:
+            kept.append(finding)
+        elif finding.question.optional:
+            kept.append(finding.replace(question=None, offer_dropped=True))
+        else:
+            kept.append(handed_over(f"the {finding.question.intent} also needs the customer's consent"))
+    return kept
+
+
+def _distinct(findings: Iterable[Finding], turn: TurnContext) -> list[Finding]:
+    """Each finding once, since two requests can lead to one. What already waits is not proposed a second time."""
     distinct: dict[str, Finding] = {}
     for finding in findings:
-        distinct.setdefault(finding.proposal.subject if finding.proposal else finding.model_dump_json(), finding)
-    return [conversation.unless_pending(finding, briefing) for finding in distinct.values()]
+        if new := finding.proposal:
+            same = (id for id, old in turn.pending.items() if (old.subject, old.args) == (new.subject, new.args))
+            finding = next((waiting(id, new, turn.registry) for id in same), finding)
+        key = finding.waiting_on or (new.subject if new else finding.model_dump_json(exclude={"question"}))
+        distinct.setdefault(key, finding)
+    return list(distinct.values())
 
 
-def propose(briefing: Briefing) -> list[Proposal]:
-    return [finding.proposal for finding in assess(briefing) if finding.proposal]
+def _if_proposed(finding: Finding, turn: TurnContext) -> Finding:
+    """The finding, if the reasoner called for the same action with the same arguments. If not, a person looks."""
+    if (proposal := finding.proposal) is None:
+        return finding
+    calls = turn.called(proposal.action)
+    if any(turn.registry.action(proposal.action).agrees_with(call.args, proposal) for call in calls):
+        return finding
+    instead = "".join(f" It called {call.name} with {call.args}." for call in calls)
+    return handed_over(f"the reasoner did not propose what the records support: {proposal.diagnosis}{instead}")
+
+
+def _with_the_reasoners_doubts(findings: list[Finding], turn: TurnContext) -> list[Finding]:
+    """Bring in a person if the reasoner asked for one, or called for an action that the records do not support."""
+    if handed := turn.called("escalate"):
+        told = [finding for finding in findings if not finding.question or finding.question.optional]
+        return [*told, handed_over(handed[-1].args["summary"])]
+    if any(finding.question and not finding.question.optional for finding in findings):
+        return findings  # the answer may yet bear the reasoner out
+    supported = [*(finding.proposal for finding in findings if finding.proposal), *turn.pending.values()]
+    for name, action in turn.registry.actions.items():
+        for call in turn.called(name):
+            if not any(each.action == name and action.agrees_with(call.args, each) for each in supported):
+                cause = f"the reasoner called {name} with {call.args}, and the records do not support that"
+                return [*findings, found("flagged").replace(escalation=cause)]
+    return findings
+
+
+def _with_reminders(findings: list[Finding], turn: TurnContext) -> list[Finding]:
+    """Say of each of this ticket's approvals that it still waits, unless this message withdraws or replaces it."""
+    withdrawn = {id for finding in findings for id in finding.withdraws}
+    replaced = {finding.proposal.subject for finding in findings if finding.proposal}
+    gone = withdrawn | {id for id, approval in turn.pending.items() if approval.subject in replaced}
+    untold = [id for id in turn.waiting if all(finding.waiting_on != id for finding in findings)]
+    findings = findings + [waiting(id, turn.pending[id], turn.registry) for id in untold]
+    return [finding for finding in findings if finding.waiting_on not in gone]

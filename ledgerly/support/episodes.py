@@ -1,86 +1,76 @@
 """What a turn leaves for long-term memory: the customer's words, the outcome, and edges between the records."""
 
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from ledgerly.agent.context import Services, findings_in, message_in
-from ledgerly.agent.state import State
+from ledgerly.billing.backend import Backend
 from ledgerly.billing.records import Charge, Evidence
 from ledgerly.errors import BillingError
-from ledgerly.language.mood import assertions, is_pleasantry, mood
-from ledgerly.language.sentences import body_of, pattern
-from ledgerly.memory.model import Decision, Job, Link, Observation
-from ledgerly.reasoning.builtin.lookback import asks_back
-from ledgerly.reasoning.protocol import Briefing
+from ledgerly.memory.model import Link
+from ledgerly.memory.observe import Job, Observation
 from ledgerly.support.findings import Finding
-from ledgerly.support.handlers.memory_questions import is_overview
-from ledgerly.support.intents import TOPICS
+from ledgerly.support.interpretation import Interpretation
+from ledgerly.support.replies import Replies
 from ledgerly.support.tickets import Message
-
-_TELL_ME = pattern(r"(?:please )?(?:remind|tell|show|list)")
+from ledgerly.support.turn import TurnContext
 
 AFTERMATH = timedelta(days=35)
 """How long after a migration or a failed payment something counts as following it: one billing cycle."""
 
 
-def job_for(state: State, briefing: Briefing, services: Services) -> Job:
-    message, findings = message_in(state), findings_in(state)
-    at = max(services.clock(), message.at) if state["decided"] else message.at
-    charges = [charge for charge in briefing.evidence.charges if any(_concerns(f, charge) for f in findings)]
-    about = [_node(charge) for charge in charges]
-    observations = []
-    if not state["decided"] and (briefing.planted or not _only_asks_what_we_know(briefing)):
+def as_observation(message: Message, interpretation: Interpretation) -> Observation:
+    """The customer's words with the facts that were read in them, so that memory stores what the reply acknowledges."""
+    return Observation(
+        text=message.text,
+        at=message.at,
+        speaker="customer",
+        ticket_id=message.ticket_id,
+        claims=interpretation.claims,
+        retracts=interpretation.retracts,
+    )
+
+
+def customers_words(
+    message: Message, turn: TurnContext, findings: Sequence[Finding], circumstances: list[str] | None
+) -> list[Observation]:
+    """The episode of a message. A bare question about memory is left out, or it would be its own best match."""
+    read = turn.interpretation
+    if read.only_asks and not (read.claims or read.retracts or turn.suspected_injection):
+        return []
+    said = as_observation(message, read)
+    return [said.replace(topic=_topic(turn, findings), circumstances=circumstances)]
+
+
+def job_for(
+    message: Message,
+    turn: TurnContext,
+    findings: Sequence[Finding],
+    said: Sequence[Observation],
+    replies: Replies,
+    at: datetime,
+) -> Job:
+    """What was `said`, our note on the outcome, and the links from both to the charges that they are about."""
+    concerned = {id for finding in findings for id in finding.charges}
+    charges = [charge for charge in turn.evidence.charges if charge.id in concerned]
+    observations = list(said)
+    if notes := " ".join(dict.fromkeys(filter(None, map(replies.note, findings)))):
+        decision = next((finding.decision for finding in findings if finding.decision), None)
         observations.append(
             Observation(
-                text=message.text,
-                at=at,
-                speaker="customer",
-                ticket_id=message.ticket_id,
-                reading=state["reading"],
-                about=about,
-                topic=_topic(briefing, findings),
-                circumstances=None if state["failure"] else _circumstances(message, services),
+                text=notes, at=at, source="agent", speaker="agent", ticket_id=message.ticket_id, decision=decision
             )
         )
-    if notes := " ".join(dict.fromkeys(filter(None, map(services.replies.note, findings)))):
-        decided = next((f.facts for f in findings if "policy_version" in f.facts), None)
-        observations.append(
-            Observation(
-                text=notes,
-                at=at,
-                source="agent",
-                speaker="agent",
-                ticket_id=message.ticket_id,
-                about=about,
-                decision=decided and Decision(reason=decided["reason"], policy_version=decided["policy_version"]),
-            )
-        )
-    links = list(_links(message, charges, findings, briefing)) if charges else []
-    return Job(at=at, observations=observations, links=links, helped=[id for f in findings for id in f.memories])
+    return Job(
+        at=at,
+        observations=[each.replace(about=[_node(charge) for charge in charges]) for each in observations],
+        links=list(_links(message, charges, findings, turn)) if charges else [],
+        helped=[id for finding in findings for id in finding.memories],
+    )
 
 
-def _only_asks_what_we_know(briefing: Briefing) -> bool:
-    """Stored, such a question would be the best match for itself the next time that it is asked."""
-    if [part.intent for part in briefing.parts] != ["memory_question"] or briefing.claims:
-        return False
-    said = [part for part in assertions(body_of(briefing.message)) if not is_pleasantry(part)]
-    asks = [mood(part) == "question" or _TELL_ME.match(part) or asks_back(part) for part in said]
-    return is_overview(briefing.message) or all(asks)
-
-
-def _topic(briefing: Briefing, findings: Sequence[Finding]) -> str | None:
-    """What it turned out to be, so that look-alikes are never counted as duplicates."""
-    intent = briefing.parts[0].intent
-    if any(finding.facts.get("ground") == "duplicate" for finding in findings):
-        return TOPICS["duplicate_charge"]
-    if any(finding.waiting_on or finding.kind == "already_refunded" for finding in findings):
-        return None  # more about a matter that was counted on its first ticket
-    return TOPICS.get("unexpected_charge" if intent == "duplicate_charge" else intent)
-
-
-def _circumstances(message: Message, services: Services) -> list[str] | None:
-    """Read for every ticket, whatever it is about, because insights need the base rate."""
-    backend, customer_id = services.backend, message.customer_id
+def circumstances_of(message: Message, backend: Backend) -> list[str] | None:
+    """What had just happened to the account. It is read for every ticket, because insights need the base rate."""
+    customer_id = message.customer_id
     try:
         events = {
             "after a plan migration": [migration.created_at for migration in backend.migrations(customer_id)],
@@ -91,34 +81,30 @@ def _circumstances(message: Message, services: Services) -> list[str] | None:
     return [name for name, times in events.items() if any(timedelta() <= message.at - at <= AFTERMATH for at in times)]
 
 
-def _concerns(finding: Finding, charge: Charge) -> bool:
-    if finding.question and not finding.question.optional:
-        return False  # the charges were only listed to choose from
-    facts = finding.facts
-    records = [
-        facts.get("charge"),
-        facts.get("retry"),
-        *(facts.get("charges", []) if "charge" in facts else []),
-    ]
-    return charge.id in (
-        *(record["id"] for record in records if record),
-        *facts.get("involved", []),
-        facts.get("charge_id"),
-    )
+def _topic(turn: TurnContext, findings: Sequence[Finding]) -> str | None:
+    """What the ticket turned out to be about, so that look-alikes are never counted as duplicates."""
+    intent = turn.requests[0].intent
+    if any(finding.ground == "duplicate" for finding in findings):
+        intent = "duplicate_charge"
+    elif any(finding.waiting_on or finding.kind == "already_refunded" for finding in findings):
+        return None  # more about a matter that was counted on its first ticket
+    elif intent == "duplicate_charge":
+        intent = "unexpected_charge"
+    return turn.registry.intent(intent).topic
 
 
-def _links(message: Message, charges: list[Charge], findings: Sequence[Finding], briefing: Briefing) -> Iterator[Link]:
+def _links(message: Message, charges: list[Charge], findings: Sequence[Finding], turn: TurnContext) -> Iterator[Link]:
     customer, ticket = f"customer:{message.customer_id}", f"ticket:{message.ticket_id}"
     yield Link(customer, "opened", ticket)
-    yield Link(ticket, "decided_under", f"policy:{briefing.policy.version}")
+    yield Link(ticket, "decided_under", f"policy:{turn.policy.version}")
+    originals = {f.charges[0]: f.charges[1] for f in findings if f.ground == "duplicate" and len(f.charges) > 1}
     for charge in charges:
-        yield from _record_links(customer, charge, briefing.evidence)
-    for finding in (f for f in findings if f.facts.get("ground") == "duplicate" and "charge" in f.facts):
-        duplicate = Charge.model_validate(finding.facts["charge"])
-        yield Link(_node(duplicate), "duplicates", f"charge:{finding.facts['charges'][0]['id']}")
-        for migration in briefing.evidence.migrations:
-            if timedelta(days=-1) <= duplicate.created_at - migration.created_at <= AFTERMATH:
-                yield Link(f"migration:{migration.id}", "followed_by", _node(duplicate))
+        yield from _record_links(customer, charge, turn.evidence)
+        if charge.id in originals:
+            yield Link(_node(charge), "duplicates", f"charge:{originals[charge.id]}")
+            for migration in turn.evidence.migrations:
+                if timedelta(days=-1) <= charge.created_at - migration.created_at <= AFTERMATH:
+                    yield Link(f"migration:{migration.id}", "followed_by", _node(charge))
 
 
 def _record_links(customer: str, charge: Charge, evidence: Evidence) -> Iterator[Link]:

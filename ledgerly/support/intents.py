@@ -1,93 +1,65 @@
-"""What a customer can want, and what each wish needs."""
+"""What a customer can want. An intent is one entry here, with its description and examples in `intents.yaml`."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated
 
 from pydantic import Field
 
 from ledgerly.language.phrases import Phrases
+from ledgerly.support.actions.base import Action
+from ledgerly.support.handlers import account, charges, conversation, help_centre, memory_questions, own_parts
+from ledgerly.support.look_ups import LOOK_UPS
+from ledgerly.support.registry import IntentSpec
 from ledgerly.values import Frozen, Text
 
-Intent = Literal[
-    "duplicate_charge",
-    "refund_request",
-    "refund_status",
-    "unexpected_charge",
-    "failed_payment",
-    "invoice_question",
-    "subscription_question",
-    "plan_change",
-    "cancellation",
-    "account_update",
-    "memory_question",
-    "forget_request",
-    "human_request",
-    "small_talk",
-    "ticket_status",
-    "withdrawal",
-    "faq",
-    "technical_issue",
-    "out_of_scope",
-    "exception_request",
-    "unclear",
-]
-Lane = Literal["faq", "refund", "complex"]
+_ACCOUNT, _INVOICES, _CHARGES = ("get_subscription",), ("list_invoices",), ("list_charges",)
+_PAYMENTS = (*_CHARGES, *_INVOICES, "list_refunds", *_ACCOUNT)
 
-MAY_REFUND: tuple[Intent, ...] = ("duplicate_charge", "refund_request", "unexpected_charge")
-"""Ways of talking about a charge. In one message, the first of them covers the others."""
-
-CHATTER: tuple[Intent, ...] = ("small_talk", "ticket_status")
-
-_PAYMENTS = ("list_charges", "list_invoices", "list_refunds", "get_subscription")
-
-NEEDS: dict[Intent, tuple[str, ...]] = {
-    **dict.fromkeys((*MAY_REFUND, "refund_status", "unclear"), _PAYMENTS),
-    "failed_payment": ("list_charges", "list_invoices"),
-    "invoice_question": ("list_invoices", "list_charges"),
-    "subscription_question": ("get_subscription", "list_invoices", "list_charges"),
-    "plan_change": ("get_subscription",),
-    "cancellation": ("get_subscription",),
-    "exception_request": ("list_charges",),
+BUILT_IN = {
+    "duplicate_charge": IntentSpec(charges.duplicate_charge, "refund", _PAYMENTS, "issue_refund", "a duplicate charge"),
+    "refund_request": IntentSpec(charges.refund_request, "refund", _PAYMENTS, "issue_refund", "a refund request"),
+    "unexpected_charge": IntentSpec(
+        charges.unexpected_charge, "refund", _PAYMENTS, "issue_refund", "an unexpected charge"
+    ),
+    "refund_status": IntentSpec(conversation.refund_status, "refund", _PAYMENTS, topic="a refund's progress"),
+    "failed_payment": IntentSpec(account.failed_payment, "refund", _CHARGES + _INVOICES, topic="a failed payment"),
+    "invoice_question": IntentSpec(
+        account.invoice_question, "refund", _INVOICES + _CHARGES, topic="an invoice question"
+    ),
+    "subscription_question": IntentSpec(account.subscription_question, "refund", _ACCOUNT + _INVOICES + _CHARGES),
+    "plan_change": IntentSpec(account.plan_change, "refund", _ACCOUNT, "change_plan", "a plan change"),
+    "cancellation": IntentSpec(account.cancellation, "refund", _ACCOUNT, topic="cancelling"),
+    "account_update": IntentSpec(memory_questions.account_update, "faq"),
+    "memory_question": IntentSpec(memory_questions.memory_question, "faq"),
+    "forget_request": IntentSpec(conversation.forget_request, "faq"),
+    "human_request": IntentSpec(conversation.human_request, "complex"),
+    "small_talk": IntentSpec(conversation.small_talk, "faq"),
+    "ticket_status": IntentSpec(conversation.ticket_status, "faq"),
+    "withdrawal": IntentSpec(conversation.withdrawal, "faq"),
+    "faq": IntentSpec(help_centre.faq, "faq"),
+    "technical_issue": IntentSpec(conversation.technical_issue, "complex", topic="a technical problem"),
+    "out_of_scope": IntentSpec(conversation.unclear, "faq"),
+    "exception_request": IntentSpec(conversation.exception_request, "refund", _CHARGES),
+    "unclear": IntentSpec(conversation.unclear, "complex", _PAYMENTS, "issue_refund"),
 }
-"""The least that must be read to say anything true. Runbooks and lessons add to it."""
-
-ACTIONS: dict[Intent, str] = {
-    **dict.fromkeys((*MAY_REFUND, "unclear"), "issue_refund"),
-    "plan_change": "change_plan",
-}
-"""The action that an intent can lead to, and whose checks therefore apply to it."""
-
-TOPICS: dict[Intent, str] = {
-    "duplicate_charge": "a duplicate charge",
-    "refund_request": "a refund request",
-    "refund_status": "a refund's progress",
-    "unexpected_charge": "an unexpected charge",
-    "failed_payment": "a failed payment",
-    "invoice_question": "an invoice question",
-    "plan_change": "a plan change",
-    "cancellation": "cancelling",
-    "technical_issue": "a technical problem",
-}
-"""How memory names the matters that are worth counting."""
 
 
-class Examples(Frozen):
+class IntentExamples(Frozen):
+    """An entry of `intents.yaml`."""
+
     description: Text
     cues: Phrases = Field(default_factory=list)
     examples: Annotated[list[Text], Field(min_length=1)]
 
 
-class Part(Frozen):
-    """One of the things that a message asks for."""
-
-    intent: Intent
-    text: str
-    asked: bool = False
-    """The customer has already been asked about it once."""
-    confirmed: bool = False
-
-
-def lane_for(parts: list[Part]) -> Lane:
-    intent = parts[0].intent
-    if len(parts) > 1 or intent in ("unclear", "human_request", "technical_issue"):
-        return "complex"
-    return "refund" if intent in NEEDS else "faq"
+def intent_specs(described: Mapping[str, IntentExamples], actions: Mapping[str, type[Action]]) -> dict[str, IntentSpec]:
+    """The built-in intents, one for each of the user's actions, and one for each new key of `intents.yaml`."""
+    specs = dict(BUILT_IN)
+    for name, entry in described.items():
+        if name in actions:
+            own = IntentSpec(own_parts.action_request, "refund", tuple(LOOK_UPS), name)
+        else:
+            own = IntentSpec(own_parts.follow_runbook, "complex")
+        specs[name] = replace(specs.get(name, own), description=entry.description)
+    return specs

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field
 
 from ledgerly.billing.money import money
 from ledgerly.errors import PolicyError
+from ledgerly.language.sentences import sentences
 from ledgerly.support.findings import Finding
 from ledgerly.values import Frozen
 
@@ -72,6 +73,8 @@ class Replies(Frozen):
     def lines(self, finding: Finding, *, short: bool = False) -> list[str]:
         """What the customer is told. A line that begins with ~ is left out of short replies."""
         rendered = self._render(self.findings[finding.kind].say, finding).splitlines()
+        if finding.offer_dropped:
+            rendered = [_without_offer(line) for line in rendered]
         return [line.lstrip("~ ") for line in rendered if line.strip() and not (short and line.startswith("~"))]
 
     def note(self, finding: Finding) -> str:
@@ -101,6 +104,11 @@ class Replies(Frozen):
             raise PolicyError(f"replies.yaml: findings.{finding.kind}: {error}.") from None
 
 
+def _without_offer(line: str) -> str:
+    """The line without its sentences that hold "yes" in quotes."""
+    return " ".join(sentence for sentence in sentences(line) if '"yes"' not in sentence) if '"yes"' in line else line
+
+
 def _joint(line: str, before: str) -> str:
-    """Sentences run on as a paragraph, and list items keep their lines."""
+    """What goes between two lines: sentences run on as a paragraph, and list items keep their lines."""
     return "" if not before else "\n" if line.startswith("- ") or before.startswith("- ") else " "

@@ -10,16 +10,21 @@ from ledgerly.display import Shown
 from ledgerly.errors import NotFoundError
 from ledgerly.guards.redaction import Redacted
 from ledgerly.memory.model import Recalled
-from ledgerly.reasoning.protocol import ToolCall, Usage
 from ledgerly.storage.database import Database
 from ledgerly.storage.tables import messages, tickets
 from ledgerly.support.approvals import Approval
-from ledgerly.support.intents import Intent, Lane
+from ledgerly.support.registry import Lane
+from ledgerly.support.turn import ToolCall, Usage
 from ledgerly.values import Frozen, Id, Moment, Prose, Text, When, checked, digest
 
 Status = Literal["answered", "needs_info", "awaiting_approval", "escalated"]
 
 _ONE = select(tickets.c.body).filter_by(id=bindparam("id"))  # built once: every node asks
+_SPOKEN = (
+    select(messages.c.id, messages.c.speaker, messages.c.body)
+    .where(messages.c.ticket_id == bindparam("ticket"), messages.c.speaker != "reviewer")
+    .order_by(messages.c.seq)
+)
 
 
 class Message(Frozen):
@@ -51,7 +56,7 @@ class Outcome(Shown):
     ticket_id: str
     customer_id: str
     status: Status
-    intent: Intent
+    intent: str
     lane: Lane
     reply: str
     approvals: list[Approval]
@@ -97,7 +102,7 @@ class Ticket(Frozen):
     feedback: Feedback | None = None
 
 
-class Search(Frozen):
+class TicketQuery(Frozen):
     status: Status | None
     customer_id: Id | None
     words: Prose | None
@@ -158,6 +163,18 @@ class Tickets:
         )
         return [Message.model_validate(row.body) for row in self._database.rows(query)]
 
+    def answers_before(self, ticket_id: str, message_id: str | None) -> list[Turn]:
+        """What colleagues wrote between a message and the customer's one before it. None stands for the next one."""
+        answers: list[Turn] = []
+        for row in self._database.rows(_SPOKEN, ticket=ticket_id):
+            if row.speaker == "staff":
+                answers.append(Turn(speaker="staff", **{name: row.body[name] for name in ("by", "text", "at")}))
+            elif row.id == message_id:
+                break
+            else:
+                answers = []
+        return answers
+
     def first_outcome(self, customer_id: str, message_id: str) -> Outcome | None:
         stored = self._database.value(select(messages.c.outcome).filter_by(customer_id=customer_id, id=message_id))
         return Outcome.model_validate(stored) if stored else None
@@ -177,13 +194,13 @@ class Tickets:
         )
 
     def add_turn(self, message: Message, turn: Turn) -> None:
-        """One that is not the customer's. `message` gives its place, and an id by which a repeated step finds it."""
+        """Add a reviewer's or a colleague's turn. `message` gives its place, and an id for a repeated step to find."""
         place = message.model_dump(include={"id", "customer_id", "ticket_id"})
         row = turn.to_json()
         row = {name: row.pop(name) for name in ("speaker", "outcome", "trace")} | {"body": row}
         self._database.run(delete(messages).filter_by(**place), insert(messages).values(place | row))
 
-    def search(self, wanted: Search) -> list[Ticket]:
+    def search(self, wanted: TicketQuery) -> list[Ticket]:
         query = select(tickets.c.body).where(*_having(wanted.status, wanted.customer_id))
         if words := wanted.words:
             said = messages.c.body["text"].as_string().icontains(words, autoescape=True)

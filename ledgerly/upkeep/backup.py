@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import delete
 
-from ledgerly.agent.context import Services
+from ledgerly.agent.context import Context
 from ledgerly.errors import InvalidInputError, StorageError
 from ledgerly.storage import sqlite
 from ledgerly.storage.database import Sqlite
@@ -78,19 +78,12 @@ def put_back(backup: Path, home: Path, erasures: Path | None) -> None:
         raise StorageError(f"Cannot restore into {home}: {error.strerror}: {error.filename}.") from None
 
 
-def adopt_payments(services: Services) -> None:
-    """A request that is pending in the backup may have been carried out since. Billing knows, by its reference."""
-    for approval in services.approvals.pending():
-        refunds = [r for r in services.backend.refunds(approval.customer_id) if r.reference == approval.id]
-        customer = services.backend.customer(approval.customer_id)
-        if refunds or (approval.action == "change_plan" and customer and customer.plan == approval.args["plan"]):
-            services.approvals.change(
-                approval,
-                status="approved",
-                decided_by="someone, after the backup was made",
-                decided_at=refunds[0].created_at if refunds else services.clock(),
-                approved_amount=refunds[0].amount if refunds else None,
-            )
+def adopt_payments(context: Context) -> None:
+    """Mark as approved each request that is pending in the backup, and that billing shows was carried out since."""
+    for approval in context.approvals.pending():
+        if (done := context.registry.action(approval.action).done_since(approval, context.backend)) is not None:
+            decided = {"decided_by": "someone, after the backup was made", "decided_at": context.clock()}
+            context.approvals.change(approval, status="approved", **decided | done)
 
 
 def _copy_extras(source: Path, target: Path) -> None:

@@ -13,7 +13,7 @@ from secrets import token_hex
 from pydantic import Field, ValidationError
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from ledgerly.agent.context import Services
+from ledgerly.agent.context import Context
 from ledgerly.display import Shown
 from ledgerly.errors import StorageError
 from ledgerly.memory.store.sql import MemoryStore
@@ -42,14 +42,14 @@ class Receipt(Shown):
 
 
 class Eraser:
-    def __init__(self, stores: Stores, memory_store: MemoryStore, services: Services) -> None:
+    def __init__(self, stores: Stores, memory_store: MemoryStore, context: Context) -> None:
         self._stores = stores
         self._memory_store = memory_store
-        self._services = services
+        self._context = context
         self._log = stores.home / LOG
 
     def erase(self, customer_id: str) -> Receipt:
-        receipt = Receipt(id=f"era_{token_hex(6)}", customer_id=customer_id, requested_at=self._services.clock())
+        receipt = Receipt(id=f"era_{token_hex(6)}", customer_id=customer_id, requested_at=self._context.clock())
         with self._stores.locks.hold("erasure"):
             try:
                 self._note(receipt)
@@ -85,7 +85,7 @@ class Eraser:
                 receipt = _delete(connection, receipt, checkpoints=sum(map(len, threads.values())))
                 connection.execute(update(erasures).filter_by(id=receipt.id).values(body=receipt.to_json()))
                 self._memory_store.expire_caches(connection)
-            self._services.ledger.abandon(customer_id)
+            self._context.ledger.abandon(customer_id)
         return tracers
 
     def _finish(self) -> list[Receipt]:
@@ -101,7 +101,7 @@ class Eraser:
             with self._stores.locks.hold("customer", receipt.customer_id):
                 tracers += self.delete_rows(receipt.customer_id)
         try:
-            rebuilt = unlearn(self._services)
+            rebuilt = unlearn(self._context.learner)
             self._memory_store.vectors.purge()
             database.scrub()
             self._stores.checkpoints.scrub()
@@ -114,7 +114,7 @@ class Eraser:
                 f"The erasure is unfinished: {', '.join(left)} still holds some of it."
                 " If that is a copy which Ledgerly did not make, delete it. Then run `ledgerly doctor --repair`."
             )
-        now = self._services.clock()
+        now = self._context.clock()
         finished = [
             r.replace(
                 erased=r.erased | {"shared_rebuilt": rebuilt}, verified_at=now, bytes_gone=self._stores.all_in_home

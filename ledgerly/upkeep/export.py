@@ -2,6 +2,7 @@
 
 from sqlalchemy import select
 
+from ledgerly.agent.upgrade import working_memory
 from ledgerly.storage.stores import Stores
 from ledgerly.storage.tables import CUSTOMER_TABLES, erasures, ledger, scopes
 from ledgerly.values import Json
@@ -18,10 +19,8 @@ def export(customer_id: str, stores: Stores) -> dict[str, list[Json]]:
         held[table.name] = [
             {k: v for k, v in row.items() if k not in _BOOKKEEPING} | row.get("body", {}) for row in rows
         ]
-    latest = {t["id"]: stores.checkpoints.get({"configurable": {"thread_id": t["id"]}}) for t in held["tickets"]}
+    latest = {t["id"]: stores.checkpoints.latest_values(t["id"]) for t in held["tickets"]}
     held["threads"] = [
-        {"id": id, "working_memory": checkpoint["channel_values"].get("working", {})}
-        for id, checkpoint in latest.items()
-        if checkpoint
+        {"id": id, "working_memory": working_memory(values).to_json()} for id, values in latest.items() if values
     ]
     return held

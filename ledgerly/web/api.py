@@ -5,10 +5,11 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.security import HTTPBearer
-from pydantic import Field, StrictBool, StrictInt
+from pydantic import Field, JsonValue, StrictBool, StrictInt
 
 from ledgerly import Approval, Ledgerly, Memory, Outcome, Recalled
-from ledgerly.memory.model import Kind, Quarantined
+from ledgerly.memory.model import Kind
+from ledgerly.memory.observe import Quarantined
 from ledgerly.memory.retrieve.provenance import Provenance
 from ledgerly.support.threads import Thread
 from ledgerly.support.tickets import Status, Ticket
@@ -66,6 +67,7 @@ class NewMessage(Frozen):
 
 class Approve(Frozen):
     amount: StrictInt | None = Field(default=None, description="Lowers a refund. In minor units.")
+    args: dict[str, JsonValue] | None = Field(default=None, description="Changes arguments of an action of your own.")
 
 
 class Reject(Frozen):
@@ -151,7 +153,7 @@ def read_approval(app: App, _: Reviewer, id: str) -> Approval:
 @routes.post("/approvals/{id}/approve")
 def approve(app: App, by: Reviewer, id: str, decision: Approve | None = None) -> Outcome:
     """Carry the request out. One that is decided already gives 409, and nothing is paid."""
-    return app.approve(id, by=by, amount=decision.amount if decision else None)
+    return app.approve(id, by=by, **dict(decision or Approve()))
 
 
 @routes.post("/approvals/{id}/reject")

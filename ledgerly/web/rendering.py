@@ -8,8 +8,8 @@ from babel.dates import format_timedelta
 from fastapi.templating import Jinja2Templates
 
 from ledgerly.billing.money import major, money
-from ledgerly.memory.kinds.procedural import lesson_in
-from ledgerly.memory.model import PROFILE, Memory
+from ledgerly.memory.kinds.reflective import lesson_in
+from ledgerly.memory.model import Memory
 
 CURVE_DAYS = 365
 
@@ -27,7 +27,7 @@ def forgetting_curve(memory: Memory, now: datetime) -> dict[str, object]:
 
 templates = Jinja2Templates(Path(__file__).parent / "templates")
 templates.env.trim_blocks = templates.env.lstrip_blocks = True
-templates.env.globals.update(money=money, major=major, lesson_in=lesson_in, curve=forgetting_curve, LABELS=PROFILE)
+templates.env.globals.update(money=money, major=major, lesson_in=lesson_in, curve=forgetting_curve)
 templates.env.filters.update(
     segment=lambda id: quote(id, safe=""),
     words=lambda name: name.replace("_", " "),

@@ -19,7 +19,7 @@ from ledgerly.errors import InvalidInputError
 from ledgerly.settings import read_settings
 from ledgerly.web import api, failures, logs
 from ledgerly.web.guard import Guard
-from ledgerly.web.pages import approvals, customers, knowledge, tickets
+from ledgerly.web.pages import approvals, customers, knowledge, login, tickets
 
 log = logging.getLogger(__name__)
 

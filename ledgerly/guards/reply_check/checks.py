@@ -14,38 +14,46 @@ from ledgerly.billing.records import Charge, Invoice, Plan, Refund
 from ledgerly.guards.reply_check import wording
 from ledgerly.language.sentences import clauses, pattern, sentences
 from ledgerly.language.terms import STOP_WORDS, terms, words
-from ledgerly.reasoning.protocol import Briefing
 from ledgerly.support.findings import Finding
 from ledgerly.support.replies import Replies, Tone
+from ledgerly.support.turn import TurnContext
 
 _ID = re.compile(r"\b(?:ch|in|re|sub|mig|cus|py|pi|txn)_\w+|\b(?:INV|REF|RF|TXN)[-#]?\d[\w-]*")
 MOST_OWN_WORDS = 25
 """Keywords that a reply may add to its points before it can count as having left them."""
 
 _TOOL = re.compile(r"\b(?:list|get|read|issue|change|search|save|pin)_[a-z_]+\b")
-_APPROVED = ("plan_changed", "refund_pending", "refund_failed", "refund_unknown", "blocked")
-_UNPAID = ("refund_pending", "refund_failed", "refund_unknown", "blocked", "rejected")
+_OWN_ACTION_DONE = ("action_done", "action_recorded")
+_REJECTED = ("rejected", "was_rejected", "action_rejected")
+_APPROVED = ("plan_changed", "refund_pending", "refund_failed", "refund_unknown", "blocked", *_OWN_ACTION_DONE)
+_FIXED = ("refund_paid", "already_refunded", "plan_changed", "noted", "taken_back", "withdrawn", "action_done")
+_UNPAID = ("refund_pending", "refund_failed", "refund_unknown", "blocked", *_REJECTED)
 
 
-def objections(draft: str, briefing: Briefing, findings: Sequence[Finding], replies: Replies) -> list[str]:
+def objections(draft: str, turn: TurnContext, findings: Sequence[Finding], replies: Replies) -> list[str]:
     """What is wrong with a draft, worded so that a model can mend it."""
     if not draft.strip():
         return ["The reply is empty."]
-    own_words = draft
-    for quote in sorted((quote for finding in findings for quote in finding.quotes), key=len, reverse=True):
-        own_words = own_words.replace(quote, "…")
     told = "\n".join(line for finding in findings for line in replies.lines(finding))
+    own_words = _without_quotes(draft, findings)
     faults = [
-        *_figures(own_words, told, briefing),
-        *(f'"{said}" {fault}.' for said in sentences(own_words) for fault in _claims(said, briefing, findings)),
-        *_drift(own_words, told, briefing, findings),
+        *_figures(own_words, told, turn),
+        *(f'"{said}" {fault}.' for said in sentences(own_words) for fault in _claims(said, turn, findings)),
+        *_drift(own_words, told, turn, findings),
         *_tone(own_words, told, replies.tone),
     ]
     return list(dict.fromkeys(faults))
 
 
-def _figures(draft: str, told: str, briefing: Briefing) -> Iterator[str]:
-    evidence = briefing.evidence
+def _without_quotes(text: str, findings: Sequence[Finding]) -> str:
+    """The text without what it repeats from articles, memories and tools, which makes no claim of ours."""
+    for quote in sorted((quote for finding in findings for quote in finding.quotes if quote), key=len, reverse=True):
+        text = text.replace(quote, "…")
+    return text
+
+
+def _figures(draft: str, told: str, turn: TurnContext) -> Iterator[str]:
+    evidence = turn.evidence
     priced: list[Charge | Invoice | Refund | Plan]
     priced = [*evidence.charges, *evidence.invoices, *evidence.refunds, *evidence.plans]
     amounts = amounts_in(told) | {major(record.amount, record.currency or "") for record in priced}
@@ -59,7 +67,7 @@ def _figures(draft: str, told: str, briefing: Briefing) -> Iterator[str]:
         yield f"The id {id} is not in this customer's records."
 
 
-def _claims(sentence: str, briefing: Briefing, findings: Sequence[Finding]) -> Iterator[str]:
+def _claims(sentence: str, turn: TurnContext, findings: Sequence[Finding]) -> Iterator[str]:
     def says(claim: re.Pattern[str], *unless: str) -> bool:
         """`unless` names the kinds of finding that would make the claim true."""
         return kinds.isdisjoint(unless) and bool(wording.claims(claim, sentence))
@@ -69,54 +77,55 @@ def _claims(sentence: str, briefing: Briefing, findings: Sequence[Finding]) -> I
     in_general = "article" in kinds and not wording.HAS_HAPPENED.search(sentence)
     if in_general and (wording.IF.search(sentence) or not promised):
         return
-    if not all(_backed(clause, briefing, findings) for clause in (*wording.claims(wording.PAID, sentence), *promised)):
+    if not all(_backed(clause, turn, findings) for clause in (*wording.claims(wording.PAID, sentence), *promised)):
         yield "reports or promises a refund that has not succeeded"
     if says(wording.APPROVED, *_APPROVED) and not any(finding.refunded for finding in findings):
         yield "reports an approval that has not been given"
-    if says(wording.DECLINED, "rejected", "not_covered", "out_of_window", "refund_failed"):
+    if says(wording.DECLINED, *_REJECTED, "not_covered", "out_of_window", "refund_failed"):
         yield "reports a rejection that has not happened"
-    if says(wording.OWED, "duplicate", "annual_renewal", "waiting", "out_of_window", "refund_failed"):
+    if says(wording.OWED, "duplicate", "part_asked", "annual_renewal", "waiting", "out_of_window", "refund_failed"):
         yield "says that money is owed, and the records do not"
     if says(wording.PLAN_CHANGED, "plan_changed", "proration", "same_plan"):
         yield "reports a plan change that has not been made"
-    if says(wording.ENDED, "already_cancelled", "subscription"):
+    if says(wording.ENDED, "already_cancelled", "subscription", "action_done"):
         yield "reports something that only a colleague can do"
-    if says(wording.FIXED, "refund_paid", "already_refunded", "plan_changed", "noted", "taken_back", "withdrawn"):
+    if says(wording.FIXED, *_FIXED):
         yield "reports a fix that nobody has made"
-    if says(wording.SENT_FOR_APPROVAL, "rejected", "withdrawn") and not any(
+    if says(wording.SENT_FOR_APPROVAL, *_REJECTED, "withdrawn") and not any(
         f.proposal or f.waiting_on for f in findings
     ):
         yield "speaks of an approval that nobody has been asked for"
-    if says(wording.PAST_CONTACT) and all(memory.ticket_id == briefing.ticket_id for memory in briefing.memories):
+    if says(wording.PAST_CONTACT) and all(memory.ticket_id == turn.ticket_id for memory in turn.memories):
         yield "refers to past contact of which there is no record"
 
 
-def _backed(clause: str, briefing: Briefing, findings: Sequence[Finding]) -> bool:
+def _backed(clause: str, turn: TurnContext, findings: Sequence[Finding]) -> bool:
     """Whether a refund that this clause could mean has succeeded, and no other that it could mean has not."""
     paid = {id for finding in findings for id in finding.refunded}
     if not paid or (len(paid) == 1 and wording.SEVERAL.search(clause)):
         return False
-    refunds = [r for r in briefing.evidence.refunds if r.charge_id in paid and r.status == "succeeded"]
+    refunds = [r for r in turn.evidence.refunds if r.charge_id in paid and r.status == "succeeded"]
     sums = {major(refund.amount, refund.currency or "") for refund in refunds}
     sums |= {sum((major(r.amount, r.currency or "") for r in refunds if r.charge_id == id), Decimal()) for id in paid}
-    named = {c.id for c in briefing.evidence.charges if re.search(rf"\b{re.escape(c.id)}\b", clause)}
+    named = {c.id for c in turn.evidence.charges if re.search(rf"\b{re.escape(c.id)}\b", clause)}
     which_is_plain = named or any(refund.id in clause for refund in refunds)
     unpaid_too = any(finding.proposal or finding.waiting_on or finding.kind in _UNPAID for finding in findings)
     return named <= paid and amounts_in(clause) <= sums and (bool(which_is_plain) or not unpaid_too)
 
 
-def _drift(draft: str, told: str, briefing: Briefing, findings: Sequence[Finding]) -> Iterator[str]:
-    """A weak model can mislead without making any claim that a pattern knows."""
+def _drift(draft: str, told: str, turn: TurnContext, findings: Sequence[Finding]) -> Iterator[str]:
+    """The ways in which a weak model misleads without making any claim that a pattern knows."""
     about_money = any(finding.refunded or finding.kind == "article" for finding in findings)
-    if wording.YES.search(draft) and wording.ASKS_IF_DONE.search(briefing.message) and not about_money:
+    if wording.YES.search(draft) and wording.ASKS_IF_DONE.search(turn.message) and not about_money:
         yield 'The reply says "yes" about a refund that has not succeeded.'
     if set(_TOOL.findall(draft)) - set(_TOOL.findall(told)):
         yield "The reply names our tools."
     repeats = Counter(sentence for sentence in sentences(draft) if len(sentence) > 30)
-    if any(count > max(2, told.count(sentence)) for sentence, count in repeats.items()):
+    points = _without_quotes(told, findings)
+    if any(count > max(2, points.count(sentence)) for sentence, count in repeats.items()):
         yield "The reply repeats itself."
     said, used = words(draft), set(terms(draft))
-    own = used - set(terms(f"{told} {briefing.message}"))
+    own = used - set(terms(f"{told} {turn.message}"))
     in_english = 3 * sum(word in STOP_WORDS for word in said) > len(said)  # a translation shares no words
     if in_english and len(own) >= MOST_OWN_WORDS and len(own) > 0.7 * len(used):
         yield "Most of the reply is about something other than the points to make."

@@ -1,4 +1,4 @@
-"""The English in which a reply can claim something. The evaluator checks each claim against the records."""
+"""The English in which a reply can claim something. `checks` holds each claim against the records."""
 
 import re
 from itertools import takewhile

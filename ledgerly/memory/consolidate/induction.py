@@ -5,7 +5,7 @@ from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 from ledgerly.memory.consolidate.insights import chance
-from ledgerly.memory.kinds.procedural import Attributes, Condition, spelt
+from ledgerly.memory.kinds.reflective import Attributes, Condition, spelt
 from ledgerly.memory.policy import Learning
 
 MOST_BOUNDS = 12
@@ -31,7 +31,7 @@ class Rule(NamedTuple):
         return cls(conditions, tuple(e for e in covered if e.refused), tuple(e for e in covered if not e.refused))
 
     def supported(self, policy: Learning) -> bool:
-        """Customers are counted, so that one account refused again and again makes no general rule."""
+        """Whether enough customers were refused. One account, refused again and again, makes no general rule."""
         return len({example.customer_id for example in self.supporting}) >= policy.pattern_customers
 
     def holds_up(self, policy: Learning) -> bool:

@@ -5,34 +5,37 @@ from collections.abc import Iterable, Iterator
 from math import comb
 from typing import NamedTuple
 
-from ledgerly.memory.model import Memory, Observation
+from ledgerly.memory.model import Memory
+from ledgerly.memory.observe import Observation
 from ledgerly.memory.policy import Consolidation
 from ledgerly.memory.write.writer import Writer
 from ledgerly.values import digest
 
 
-class Case(NamedTuple):
+class Sighting(NamedTuple):
+    """A ticket's topic, with what was true of the account at the time."""
+
     customer_id: str
     memory_id: str
     topic: str | None
     circumstances: list[str]
 
 
-def cases_in(memories: Iterable[Memory]) -> list[Case]:
-    """Of one customer: their latest ticket in each set of circumstances, which is all that gets counted."""
-    cases = [
-        Case(m.customer_id, m.id, m.data.get("topic"), m.data["circumstances"])
+def sightings_in(memories: Iterable[Memory]) -> list[Sighting]:
+    """One customer's latest ticket in each set of circumstances, which is all that gets counted."""
+    sightings = [
+        Sighting(m.customer_id, m.id, m.data.get("topic"), m.data["circumstances"])
         for m in memories
         if m.customer_id and "circumstances" in m.data and m.status in ("current", "faded")
     ]
-    latest = {tuple(case.circumstances): case for case in cases}.values()
-    return sorted(latest, key=cases.index)
+    latest = {tuple(sighting.circumstances): sighting for sighting in sightings}.values()
+    return sorted(latest, key=sightings.index)
 
 
-def update_insights(writer: Writer, cases: list[Case]) -> None:
-    """Make the shared snapshot hold exactly the insights that the cases support."""
+def update_insights(writer: Writer, sightings: list[Sighting]) -> None:
+    """Make shared memory hold exactly the insights that the sightings support."""
     wanted = {
-        "insight:" + digest(text, ids): (text, ids) for text, ids in _supported(cases, writer.policy.consolidation)
+        "insight:" + digest(text, ids): (text, ids) for text, ids in _supported(sightings, writer.policy.consolidation)
     }
     disabled = {m.text.partition(":")[0] for m in writer.snapshot if is_insight(m) and m.status == "disabled"}
     for memory in writer.snapshot:
@@ -48,22 +51,22 @@ def is_insight(memory: Memory) -> bool:
     return (memory.key or "").startswith("insight:")
 
 
-def _supported(cases: list[Case], policy: Consolidation) -> Iterator[tuple[str, list[str]]]:
-    """Customers are counted, not tickets, so that one busy account cannot make a pattern.
+def _supported(sightings: list[Sighting], policy: Consolidation) -> Iterator[tuple[str, list[str]]]:
+    """Each insight's text and sources. Customers are counted, so that one busy account cannot make a pattern.
 
     Each customer counts through one ticket in and one out of the circumstance, their latest. Counting
     "ever had the topic" would favour whichever side spans more tickets.
     """
-    topics = sorted({case.topic for case in cases if case.topic})
-    circumstances = sorted({name for case in cases for name in case.circumstances})
+    topics = sorted({sighting.topic for sighting in sightings if sighting.topic})
+    circumstances = sorted({name for sighting in sightings for name in sighting.circumstances})
     for circumstance in circumstances:
-        latest: dict[bool, dict[str, Case]] = defaultdict(dict)
-        for case in cases:
-            latest[circumstance in case.circumstances][case.customer_id] = case
+        latest: dict[bool, dict[str, Sighting]] = defaultdict(dict)
+        for sighting in sightings:
+            latest[circumstance in sighting.circumstances][sighting.customer_id] = sighting
         inside, outside = list(latest[True].values()), list(latest[False].values())
         for topic in topics if outside else ():
-            hits = [case.memory_id for case in inside if case.topic == topic]
-            base = sum(case.topic == topic for case in outside)
+            hits = [sighting.memory_id for sighting in inside if sighting.topic == topic]
+            base = sum(sighting.topic == topic for sighting in outside)
             if (
                 len(hits) >= policy.insight_customers
                 and len(hits) / len(inside) >= policy.insight_lift * base / len(outside)

@@ -53,7 +53,7 @@ class Maintainer:
     def find_insights(self) -> Counter[str]:
         with self._writes.write(None) as writer:
             before = set(writer.snapshot.memories)
-            insights.update_insights(writer, self._cases())
+            insights.update_insights(writer, self._sightings())
             return Counter(insights=len(writer.snapshot.memories.keys() - before))
 
     def mend_insights(self) -> int:
@@ -62,9 +62,9 @@ class Maintainer:
             self.find_insights()
         return len(held - self._writes.read(None).memories.keys())
 
-    def _cases(self) -> list[insights.Case]:
+    def _sightings(self) -> list[insights.Sighting]:
         rows = self._database.rows(select(scopes.c.cases).order_by(scopes.c.customer_id))
-        return [insights.Case(*case) for row in rows for case in row.cases]
+        return [insights.Sighting(*seen) for row in rows for seen in row.cases]
 
     def _visit(
         self,

@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from ledgerly.language.sentences import clip, pattern
-from ledgerly.memory.model import PROFILE, Memory, Observation
+from ledgerly.memory.model import Memory
+from ledgerly.memory.observe import Observation
 from ledgerly.memory.retrieve.corpus import Corpus
 from ledgerly.memory.retrieve.recall import near_duplicates
 from ledgerly.memory.update import supersession
@@ -16,10 +17,11 @@ _ASKS_WHAT_WE_KNOW = pattern(r"do you (?:know|remember|recall|have on)")
 def merge_duplicates(writer: Writer) -> None:
     """Rewordings that the write path took for different memories become one, which lists the other as a source."""
     snapshot = writer.snapshot
-    memories = [m for m in snapshot if m.status == "current" and m.key not in PROFILE and not _is_summary(m)]
+    current = (memory for memory in snapshot if memory.status == "current")
+    memories = [memory for memory in current if memory.key not in writer.policy.profile and not _is_summary(memory)]
     if len(memories) < 2:
         return
-    corpus = Corpus(memories, snapshot.vectors(memories), set())
+    corpus = Corpus(memories, snapshot.vectors(memories), set(), writer.policy)
     similarity = writer.policy.recall.duplicate_similarity
     for row, memory in enumerate(memories):
         for older_row in corpus.earlier_like(row, similarity):
@@ -93,7 +95,7 @@ def _matters(writer: Writer) -> list[list[Memory]]:
     if not loose:
         return list(by_topic.values())
 
-    corpus = Corpus(loose, writer.snapshot.vectors(loose), set())
+    corpus = Corpus(loose, writer.snapshot.vectors(loose), set(), writer.policy)
     clusters: dict[int, list[Memory]] = {}
     for row, episode in enumerate(loose):
         close = corpus.earlier_like(row, writer.policy.consolidation.repeat_similarity)
@@ -113,6 +115,6 @@ def _is_summary(memory: Memory) -> bool:
 
 
 def _mergeable(one: Memory, other: Memory) -> bool:
-    """Like episodes on different tickets or of different days are separate events, to be counted and not merged."""
+    """Whether two like memories tell of one thing. Episodes of different tickets or days are separate events."""
     fields = ["kind", "source", "event_at", "expires_at", *(["ticket_id", "speaker"] if one.kind == "episodic" else [])]
     return all(getattr(one, field) == getattr(other, field) for field in fields)

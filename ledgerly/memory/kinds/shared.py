@@ -1,16 +1,16 @@
-"""Keeps runbooks and lessons on the shared snapshot. Every change makes a new version, and the old one stays."""
+"""The runbooks and lessons that all customers share. Every change makes a new version, and the old one stays."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Unpack
 
 from ledgerly.errors import NotFoundError
-from ledgerly.memory.kinds.procedural import Lesson, Runbook, Step, lesson_in
-from ledgerly.memory.model import Memory, Observation
+from ledgerly.memory.kinds.procedural import Runbook, Step
+from ledgerly.memory.kinds.reflective import Lesson, lesson_in
+from ledgerly.memory.model import Details, Memory, Origin
+from ledgerly.memory.observe import Observation
 from ledgerly.memory.write.writer import Writer
-
-Origin = Literal["file", "operator", "replay", "pattern", "practice"]
 
 
 @dataclass(frozen=True)
@@ -18,12 +18,12 @@ class SharedMemory:
     writer: Writer
 
     def entries(self, *origins: Origin) -> dict[str, Memory]:
-        """By key, those in force and those that an operator has disabled."""
+        """The runbooks and lessons by key: those in force, and those that an operator has disabled."""
         live = [m for m in self.writer.snapshot if "origin" in m.data and m.status in ("current", "disabled")]
         return {memory.key or "": memory for memory in live if not origins or memory.data["origin"] in origins}
 
     def install(self, runbooks: Mapping[str, Runbook], lessons: Mapping[str, Lesson]) -> None:
-        """Make the snapshot agree with the policy files."""
+        """Make the stored ones agree with the policy files."""
         wanted: dict[str, Runbook | Lesson] = {f"lesson:{name}": lesson for name, lesson in lessons.items()}
         wanted |= {f"runbook:{name}": runbook for name, runbook in runbooks.items()}
         for key, memory in self.entries("file").items():
@@ -35,6 +35,7 @@ class SharedMemory:
     def put(self, key: str, content: Runbook | Lesson, origin: Origin, derived_from: Iterable[str] = ()) -> Memory:
         """Add an entry or revise it. Putting what is there already changes only its sources."""
         snapshot, old = self.writer.snapshot, self.entries().get(key)
+        data: Details
         if isinstance(content, Runbook):
             data = {"runbook": self._amended(content).to_json(), "unamended": content.to_json()}
         else:
@@ -67,7 +68,7 @@ class SharedMemory:
             raise NotFoundError(f"No runbook, lesson or insight in use has the id {memory_id}.")
         return self.writer.snapshot.update(memory_id, status="current" if on else "disabled")
 
-    def note(self, memory: Memory, **data: object) -> Memory:
+    def note(self, memory: Memory, **data: Unpack[Details]) -> Memory:
         return self.writer.snapshot.update(memory.id, data=self.writer.snapshot[memory.id].data | data)
 
     def helped(self, keys: Collection[str], at: datetime) -> None:

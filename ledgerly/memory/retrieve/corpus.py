@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from ledgerly.language.embedder import Vectors
 from ledgerly.language.terms import is_latin, terms
 from ledgerly.memory.model import KINDS, Link, Memory, node
+from ledgerly.memory.policy import MemoryPolicy
+from ledgerly.memory.profile import searchable
 from ledgerly.memory.retrieve.neighbours import Neighbours
 
 Scores = NDArray[np.float64]
@@ -19,19 +21,19 @@ LENGTH_PENALTY = 0.4
 
 
 class Corpus:
-    def __init__(self, memories: Sequence[Memory], vectors: Vectors, links: set[Link]) -> None:
+    def __init__(self, memories: Sequence[Memory], vectors: Vectors, links: set[Link], policy: MemoryPolicy) -> None:
         self.memories = memories
         self.vectors = vectors
         self.similar = Neighbours(link for link in links if link.relation == "related_to")
-        self.through_records = Neighbours(link for link in links if link.relation != "related_to")
+        self.through_records = Neighbours((link for link in links if link.relation != "related_to"), policy.graph.hubs)
         self.kinds = np.array([KINDS.index(memory.kind) for memory in memories])
-        self.bars: NDArray[np.str_] | None = None
+        self.exclusions: NDArray[np.str_] | None = None
         """Why each memory may not be recalled at present. Recall fills it in."""
         self.row_of = {node(memory.id): row for row, memory in enumerate(memories)}
-        self.terms = [Counter(terms(memory.searchable)) for memory in memories]
+        self.terms = [Counter(terms(searchable(memory, policy.profile))) for memory in memories]
         self.lengths = np.array([counts.total() for counts in self.terms], dtype=np.float64)
         self.blank = ~vectors.any(axis=1)
-        """Their vectors were out of reach, so any keyword has to do."""
+        """The memories whose vectors were out of reach. Any keyword finds those."""
         self.latin = np.array([is_latin(memory.text) for memory in memories])
         self.shared = np.array([memory.customer_id is None for memory in memories])
         self.asks = np.array(["?" in memory.text for memory in memories])
@@ -41,7 +43,7 @@ class Corpus:
         self.event_at = np.array([(memory.event_at or memory.valid_from).timestamp() for memory in memories])
         # Some memories are a little like everything. With few of them that cannot be told, so it fades in.
         likeness = (vectors @ vectors.mean(axis=0)).astype(np.float64)
-        self.blandness = (likeness - likeness.mean()) * min(len(memories) / 100, 1)
+        self.hubness = (likeness - likeness.mean()) * min(len(memories) / 100, 1)
         self.tells_when = np.array([memory.event_at is not None for memory in memories])
         self.new_terms = self._count_new_terms()
         self._postings = self._index_terms()

@@ -7,16 +7,13 @@ from typing import NamedTuple
 
 from ledgerly.display import render
 from ledgerly.memory.model import Link, Memory, node
+from ledgerly.memory.policy import Graph
 from ledgerly.memory.retrieve.neighbours import Neighbours
 
 MOST_MEMORIES = 14
 ROW, GAP = 46, 100
-COLUMNS = [
-    (("customer", "subscription", "invoice"), 112),
-    (("charge", "failed_payment", "migration", "refund"), 124),
-    (("episodic",), 204),
-    (("semantic", "procedural", "reflective"), 176),
-]
+RECORD_WIDTH = 124
+MEMORY_COLUMNS = [(["episodic"], 204), (["semantic", "procedural", "reflective"], 176)]
 _LEFT_OUT = ("opened", "from", "decided_under", "related_to")
 """Nearly every node has these, and they would hide the rest."""
 
@@ -54,7 +51,7 @@ class Drawing:
         return self.svg
 
 
-def draw(links: Sequence[Link], memories: Sequence[Memory]) -> Drawing:
+def draw(links: Sequence[Link], memories: Sequence[Memory], graph: Graph) -> Drawing:
     """The latest memories, with the records that they lead to."""
     shown = {node(memory.id): memory for memory in memories[-MOST_MEMORIES:]}
     links = [
@@ -62,12 +59,12 @@ def draw(links: Sequence[Link], memories: Sequence[Memory]) -> Drawing:
         for link in links
         if link.relation not in _LEFT_OUT and all(end in shown or not end.startswith("memory:") for end in link[::2])
     ]
-    names = sorted(Neighbours(links).within(4, shown) - shown.keys())
+    names = sorted(Neighbours(links, graph.hubs).within(4, shown) - shown.keys())
     kinds = {name: memory.kind for name, memory in shown.items()} | {name: name.partition(":")[0] for name in names}
     links = [link for link in links if link.source in kinds and link.target in kinds]
 
-    rows, boxes, x = _rows(kinds, links), {}, 64
-    for types, width in COLUMNS:
+    rows, boxes, x = _rows(kinds, links, graph), {}, 64
+    for types, width in [*((types, RECORD_WIDTH) for types in graph.columns), *MEMORY_COLUMNS]:
         for name in (column := [name for name in kinds if kinds[name] in types]):
             title = " ".join(shown[name].text.split()) if name in shown else name.partition(":")[2]
             caption = kinds[name].replace("_", " ") + (f" · {shown[name].valid_from:%d %b %Y}" if name in shown else "")
@@ -78,11 +75,11 @@ def draw(links: Sequence[Link], memories: Sequence[Memory]) -> Drawing:
     return Drawing(list(boxes.values()), edges, max(x - GAP, 0) + 8, 48 + ROW * max(rows.values(), default=0))
 
 
-def _rows(kinds: dict[str, str], links: Sequence[Link]) -> dict[str, int]:
+def _rows(kinds: dict[str, str], links: Sequence[Link], graph: Graph) -> dict[str, int]:
     """Episodes run down in the order of time. Each other column follows its neighbours, which avoids most crossings."""
     around = Neighbours(links)
     rows: dict[str, int] = {}
-    for types, _ in (COLUMNS[2], COLUMNS[3], COLUMNS[1], COLUMNS[0]):
+    for types in (*(types for types, _ in MEMORY_COLUMNS), *reversed(graph.columns)):
         wishes = {n: mean([rows[m] for m in around.of(n) if m in rows] or [-1]) for n in kinds if kinds[n] in types}
         # One that touches only its own column goes just above its neighbour there.
         wishes |= {

@@ -20,13 +20,13 @@ from ledgerly.language.terms import ordered_terms
 from ledgerly.memory.model import KINDS, Explanation, HeldBack, Kind, Memory, Recalled
 from ledgerly.memory.policy import Recall
 from ledgerly.memory.retrieve.corpus import Corpus
-from ledgerly.memory.retrieve.relevance import Query, Relevance, assess
+from ledgerly.memory.retrieve.relevance import Query, Relevance, relevance_of
 from ledgerly.memory.store.snapshot import Snapshot
 
 _SIGNS = re.compile("[$€£¥%]")
 
 
-def barred(memory: Memory, now: datetime, as_of: datetime | None) -> str | None:
+def exclusion(memory: Memory, now: datetime, as_of: datetime | None) -> str | None:
     """Why a memory may not be recalled, however well it matches."""
     then = as_of or now
     if memory.status in ("retracted", "merged", "outranked", "disabled"):
@@ -43,7 +43,7 @@ def barred(memory: Memory, now: datetime, as_of: datetime | None) -> str | None:
 
 
 def corpus_for(own: Snapshot, shared: Snapshot, embedder: Embedder, then: datetime) -> Corpus | None:
-    """Episodes are searched as they may be retold, so that words which no longer hold cannot match.
+    """The corpus to search. Its episodes lack the words that no longer hold, so that those cannot match.
 
     The corpus is kept on the customer's snapshot until either snapshot changes, or more words lapse.
     """
@@ -56,7 +56,7 @@ def corpus_for(own: Snapshot, shared: Snapshot, embedder: Embedder, then: dateti
         for row, memory in enumerate(memories):
             if memory.id in retold:
                 vectors[row] = embedder.embed(memory.text)
-        own.searchable = key, (corpus := Corpus(memories, vectors, own.links))
+        own.searchable = key, (corpus := Corpus(memories, vectors, own.links, own.policy))
     return corpus
 
 
@@ -67,7 +67,7 @@ class Weighed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Search:
+class Retrieval:
     corpus: Corpus
     embedder: Embedder
     policy: Recall
@@ -77,14 +77,14 @@ class Search:
 
     def run(self, text: str, k: int) -> Explanation:
         corpus = self.corpus
-        bars = self._bars()
+        exclusions = self._exclusions()
         wanted = np.array([kind in self.kinds for kind in KINDS])[corpus.kinds]
-        allowed = wanted & (bars == "")
+        allowed = wanted & (exclusions == "")
         query = Query.parse(text, corpus, self.as_of or self.now)
-        relevance = assess(query, corpus, allowed, self.embedder, self.policy)
+        relevance = relevance_of(query, corpus, allowed, self.embedder, self.policy)
 
         held_back = [
-            HeldBack(memory=corpus.memories[row], reason=str(bars[row]))
+            HeldBack(memory=corpus.memories[row], reason=str(exclusions[row]))
             for row in np.flatnonzero(relevance.matches & wanted & ~allowed).tolist()
         ]
         chosen: dict[int, Recalled] = {}
@@ -109,13 +109,13 @@ class Search:
                 break
         return Explanation(recalled=sorted(chosen.values(), key=lambda r: -r.score), held_back=held_back)
 
-    def _bars(self) -> NDArray[np.str_]:
-        """Those of the present last as long as the corpus."""
-        if self.as_of is None and self.corpus.bars is not None:
-            return self.corpus.bars
-        bars = np.array([barred(memory, self.now, self.as_of) or "" for memory in self.corpus.memories])
-        self.corpus.bars = self.corpus.bars if self.as_of else bars
-        return bars
+    def _exclusions(self) -> NDArray[np.str_]:
+        """Why each memory is excluded, or "" if it is not. Cached unless the search is about the past."""
+        if self.as_of is None and self.corpus.exclusions is not None:
+            return self.corpus.exclusions
+        exclusions = np.array([exclusion(memory, self.now, self.as_of) or "" for memory in self.corpus.memories])
+        self.corpus.exclusions = self.corpus.exclusions if self.as_of else exclusions
+        return exclusions
 
     def _ranked(self, relevance: Relevance, allowed: np.ndarray, k: int) -> Iterator[Weighed]:
         """Best first. The other signals move a score only a little, so only a few more than `k` need weighing."""
@@ -147,7 +147,7 @@ class Search:
 
 
 def near_duplicates(corpus: Corpus, one: int, other: int, similarity: float) -> bool:
-    """Vectors barely notice a changed number, order, "before" or "not", so the words must agree too."""
+    """Whether two memories say the same. Vectors barely notice a changed number or "not", so words count too."""
     first, second = corpus.memories[one], corpus.memories[other]
     for fact, episode in ((first, second), (second, first)):
         quotes = [mention.quote for mention in fact.mentions if mention.episode_id == episode.id]

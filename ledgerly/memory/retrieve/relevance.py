@@ -61,7 +61,7 @@ class Relevance:
     """Those, and the ones that may be returned along with them."""
 
 
-def assess(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder, policy: Recall) -> Relevance:
+def relevance_of(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder, policy: Recall) -> Relevance:
     weight = policy.parts
     similarity = _similarity(query, corpus, embedder, policy)
     bm25, coverage = _keywords(query, corpus, allowed, policy)
@@ -77,12 +77,12 @@ def assess(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder, poli
     certain = identified > 0
     if query.period and len(query.terms) - len(terms(query.period.phrase)) <= 1:
         certain |= (dated == 1) & ~corpus.shared  # "what happened in March?"
-    # "invoice INV-2041" is no question about INV-2042, however alike the two are.
+    # "order A-2041" is no question about A-2042, however alike the two are.
     only_identifiers = bool(identifiers) and len(query.terms) - len(identifiers) <= 1
     matches = identified > 0 if only_identifiers else certain | (evidence >= 1)
     sureness = np.where(certain, 1, np.minimum(evidence / 2, 1))
 
-    distinct = np.maximum(similarity - policy.blandness * corpus.blandness, 0) * (similarity > 0)
+    distinct = np.maximum(similarity - policy.hubness * corpus.hubness, 0) * (similarity > 0)
     vector = weight.vector * _scaled(distinct, allowed)
     keywords = weight.keywords * bm25
     match = (vector + keywords) * allowed
@@ -118,7 +118,7 @@ def _similarity(query: Query, corpus: Corpus, embedder: Embedder, policy: Recall
         return np.zeros(len(corpus))
     # The bare keywords are read too, so that "did we ever…" counts for less than what it asks about.
     bare = " ".join(word for word in words(query.text) if word not in STOP_WORDS) or query.text
-    blend = embedder.embed(query.text) + policy.bare_words * embedder.embed(bare)
+    blend = embedder.embed_query(query.text) + policy.bare_words * embedder.embed_query(bare)
     similarity: Scores = np.maximum(corpus.vectors @ (blend / np.linalg.norm(blend)), 0).astype(np.float64)
     return similarity * corpus.latin if policy.embedder_reads == "latin" else similarity
 

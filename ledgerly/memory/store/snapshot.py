@@ -1,4 +1,4 @@
-"""One customer's memories, held in memory. Edits are made on a copy, which the store commits whole."""
+"""One customer's memories, held in RAM. Edits are made on a copy, which the store commits whole."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +9,9 @@ from itertools import islice
 import numpy as np
 
 from ledgerly.language.embedder import Vectors
-from ledgerly.memory.model import Link, Memory, Quarantined, Refusal, node
+from ledgerly.memory.model import Link, Memory, node
+from ledgerly.memory.observe import Quarantined, Refusal
+from ledgerly.memory.policy import MemoryPolicy
 from ledgerly.memory.retrieve.corpus import Corpus
 
 
@@ -17,6 +19,7 @@ from ledgerly.memory.retrieve.corpus import Corpus
 class Snapshot:
     customer_id: str | None
     version: str
+    policy: MemoryPolicy
     memories: dict[str, Memory]
     """By id, in the order of writing."""
     links: set[Link]
@@ -32,7 +35,7 @@ class Snapshot:
     _stacked: tuple[list[str], Vectors] | None = None
 
     def __iter__(self) -> Iterator[Memory]:
-        """Safe to use while editing."""
+        """The memories, in the order of writing. It is safe to edit while iterating."""
         return iter(list(self.memories.values()))
 
     def __getitem__(self, memory_id: str) -> Memory:
@@ -42,6 +45,7 @@ class Snapshot:
         return Snapshot(
             self.customer_id,
             self.version,
+            self.policy,
             dict(self.memories),
             set(self.links),
             self.fetch_vectors,
@@ -62,7 +66,7 @@ class Snapshot:
         return memory
 
     def holds_text_of(self, memory: Memory) -> bool:
-        """If so, this snapshot's vector for the memory is still right."""
+        """Whether the memory is here with the same text, so that its vector is still right."""
         return memory.id in self.memories and self[memory.id].text == memory.text
 
     def update(self, memory_id: str, **changes: object) -> Memory:
@@ -85,7 +89,7 @@ class Snapshot:
         return sorted(at for m in self for at in (m.expires_at, *(old.since for old in m.outdated)) if at)
 
     def similar(self, memory: Memory, at_least: float) -> list[Memory]:
-        """Most similar first. The matrix grows with the snapshot, so that an import does not build it for each memory."""
+        """The memories like this one, most similar first. The matrix is kept, so an import does not rebuild it."""
         ids, matrix = self._stacked or ([], np.zeros((0, self.vectors([memory]).shape[1]), np.float32))
         if new := list(islice(self.memories.values(), len(ids), None)):
             ids, matrix = self._stacked = [*ids, *(m.id for m in new)], np.concatenate([matrix, self.vectors(new)])

@@ -13,8 +13,10 @@ from sqlalchemy import Connection, Executable, String, bindparam, cast, delete, 
 
 from ledgerly.errors import StorageError
 from ledgerly.language.embedder import Embedder
-from ledgerly.memory.consolidate.insights import cases_in
-from ledgerly.memory.model import Link, Memory, Quarantined, Refusal
+from ledgerly.memory.consolidate.insights import sightings_in
+from ledgerly.memory.model import Link, Memory
+from ledgerly.memory.observe import Quarantined, Refusal
+from ledgerly.memory.policy import MemoryPolicy
 from ledgerly.memory.store.snapshot import Snapshot
 from ledgerly.memory.store.vectors import MemoryVectors
 from ledgerly.storage.stores import Stores
@@ -56,10 +58,11 @@ class View(NamedTuple):
 
 
 class MemoryStore:
-    def __init__(self, stores: Stores, embedder: Embedder) -> None:
+    def __init__(self, stores: Stores, embedder: Embedder, policy: MemoryPolicy) -> None:
+        self.policy = policy
         self.database = stores.database
         self.embedder = embedder
-        self.vectors = MemoryVectors(stores.database, stores.index, embedder)
+        self.vectors = MemoryVectors(stores.database, stores.index, embedder, policy.profile)
         self._locks = stores.locks
         self._cache: OrderedDict[str, Snapshot] = OrderedDict()
         self._cache_size = 0
@@ -72,7 +75,7 @@ class MemoryStore:
         if last_erasure != self._last_erasure or self.vectors.blanks_can_be_filled():
             with self._cache_lock:
                 self._cache, self._cache_size, self._last_erasure = OrderedDict(), 0, last_erasure
-            self.embedder.embed.cache_clear()
+            self.embedder.forget_texts()
         return View(self._at(customer_id, version or ""), self._at(None, shared_version or ""), queued)
 
     def read(self, customer_id: str | None) -> Snapshot:
@@ -101,7 +104,7 @@ class MemoryStore:
             self._keep(snapshot.copy())
 
     def expire_caches(self, connection: Connection) -> None:
-        """Every process empties its caches at its next read, whomever that is for."""
+        """Make every process empty its caches at its next read, whichever customer that is for."""
         connection.execute(delete(home_facts).filter_by(name="last_erasure"))
         connection.execute(insert(home_facts).values(name="last_erasure", value=uuid4().hex))
 
@@ -147,7 +150,9 @@ class MemoryStore:
         known = dict(stale.known_vectors) if stale else {}
         vectors = {id: known[id] for id in known.keys() & found if stale and stale.holds_text_of(found[id])}
         unindexed = {memory.id for memory, indexed in rows if not indexed}
-        return self._keep(Snapshot(customer_id, version, found, edges, self.vectors.fetch, vectors, unindexed))
+        return self._keep(
+            Snapshot(customer_id, version, self.policy, found, edges, self.vectors.fetch, vectors, unindexed)
+        )
 
     def _keep(self, snapshot: Snapshot) -> Snapshot:
         scope = snapshot.customer_id or SHARED
@@ -198,5 +203,5 @@ def _save(connection: Connection, scope: str, before: Snapshot, after: Snapshot)
     connection.execute(delete(scopes).filter_by(customer_id=scope))
     due = {"consolidated": False, "ages_at": ""}
     connection.execute(
-        insert(scopes), {"customer_id": scope, "version": after.version, "cases": cases_in(after), **due}
+        insert(scopes), {"customer_id": scope, "version": after.version, "cases": sightings_in(after), **due}
     )

@@ -12,6 +12,7 @@ from sqlalchemy import delete, select, update
 from ledgerly.errors import StorageError
 from ledgerly.language.embedder import Embedder, Vectors
 from ledgerly.memory.model import KINDS, Memory
+from ledgerly.memory.profile import ProfileFields, searchable
 from ledgerly.memory.store.snapshot import Snapshot
 from ledgerly.storage.database import Database
 from ledgerly.storage.index import IndexUnavailableError, VectorIndex, batches
@@ -24,19 +25,21 @@ COMPUTED_AT_MOST = 100
 
 
 class MemoryVectors:
-    def __init__(self, database: Database, index: VectorIndex, embedder: Embedder) -> None:
+    def __init__(self, database: Database, index: VectorIndex, embedder: Embedder, profile: ProfileFields) -> None:
+        self._profile = profile
         self._database = database
         self._index = index
         self._embedder = embedder
         self._left_some_blank = False
 
     def check_embedder(self) -> None:
-        """Vectors from two models cannot be compared, and nothing about them would show it."""
-        first = self._database.settle("embedder", self._identity())
-        if first["fingerprint"] != self._embedder.fingerprint:
+        """Raise if another model made the index. Their vectors cannot be compared, and nothing else would show it."""
+        first = self._database.settle("embedder", self._embedder.identity())
+        if not self._embedder.has_identity(first):
             raise StorageError(
                 f"The memories were indexed with the embedder {first['name']}, and {self._embedder.name} is another"
-                " model. Set LEDGERLY_EMBEDDER back, or run `ledgerly doctor --repair` to index them again."
+                " model. Go back to it, or run `ledgerly doctor --repair` to index them again."
+                " LEDGERLY_EMBEDDER or `embeddings=` chooses the model, and LEDGERLY_APP gives that to the doctor."
             )
 
     def fetch(self, wanted: Sequence[Memory], indexed: bool) -> dict[str, Vectors]:
@@ -49,8 +52,9 @@ class MemoryVectors:
             log.warning("%s Recall is degraded until it is back, or `ledgerly doctor --repair` mends it.", error)
             if unembedded := wanted[:-COMPUTED_AT_MOST]:
                 self._left_some_blank = True
-                found = dict.fromkeys((memory.id for memory in unembedded), 0 * self._embedder.embed("")) | found
-        return found | {m.id: self._embedder.embed(m.searchable) for m in wanted if m.id not in found}
+                found = dict.fromkeys((memory.id for memory in unembedded), 0 * self._embedder.embed("blank")) | found
+        texts = {memory.id: searchable(memory, self._profile) for memory in wanted if memory.id not in found}
+        return found | dict(zip(texts, self._embedder.embed_all(list(texts.values())), strict=True))
 
     def available(self) -> bool:
         return self._index.available()
@@ -92,7 +96,7 @@ class MemoryVectors:
         self._database.run(
             update(memories).values(indexed=False),
             delete(dropped_vectors),
-            update(home_facts).filter_by(name="embedder").values(value=self._identity()),
+            update(home_facts).filter_by(name="embedder").values(value=self._embedder.identity()),
         )
 
     def mismatch(self) -> tuple[int, int]:
@@ -116,6 +120,3 @@ class MemoryVectors:
             for ids in batches(row.memory_id for row in dropped if row.kind == kind):
                 self._index.drop(kind, self._embedder.fingerprint, ids)
                 self._database.run(delete(dropped_vectors).where(dropped_vectors.c.memory_id.in_(ids)))
-
-    def _identity(self) -> dict[str, str]:
-        return {"name": self._embedder.name, "fingerprint": self._embedder.fingerprint}

@@ -11,7 +11,7 @@ from ledgerly.memory.write import links
 
 
 def reinforced(memory: Memory, at: datetime, policy: Forgetting) -> Memory:
-    """Helping makes a memory last. It does not make it truer, so confidence stays as it was."""
+    """The memory with a longer half-life, since it has helped. That makes it no truer, so its confidence stays."""
     if memory.times_helped and memory.last_used_at == at:
         return memory  # the same help, reported again by a step that was resumed
     return memory.replace(
@@ -71,7 +71,7 @@ def forget(snapshot: Snapshot, memory_id: str) -> set[str]:
             sources = [id for id in memory.derived_from if id not in gone]
             snapshot.update(memory.id, mentions=mentions, derived_from=sources, valid_from=mentions[0].at)
     for key in keys:
-        supersession.settle(snapshot, key)
+        supersession.resolve_timeline(snapshot, key)
     links.retag(snapshot)
     return gone
 
@@ -82,7 +82,7 @@ def _following(snapshot: Snapshot, gone: set[str]) -> set[str]:
 
 
 def _rests_on(memory: Memory, ids: set[str]) -> bool:
-    """A fact that was also remembered directly has a mention without an episode, and stands on that."""
+    """Whether all of a memory's sources are among `ids`. A fact that was also remembered directly stands on that."""
     sources = [mention.episode_id for mention in memory.mentions] or list(memory.derived_from)
     return bool(sources) and all(source in ids for source in sources)
 
@@ -113,7 +113,7 @@ def _pin_predecessors(snapshot: Snapshot, fact: Memory) -> None:
 
 
 def _withdraw_from_sources(snapshot: Snapshot, memory: Memory) -> set[str]:
-    """The episodes behind a forgotten memory must not hold it, nor yield it again. Returns those left empty."""
+    """Cut a forgotten memory out of its episodes, so that they cannot yield it again. Returns those left empty."""
     emptied = set()
     for episode in (snapshot[id] for id in memory.derived_from if id in snapshot.memories):
         quotes = [Outdated(quote=mention.quote) for mention in memory.mentions if mention.episode_id == episode.id]

@@ -1,7 +1,7 @@
-"""How a new fact meets the old ones: it repeats, refines, supersedes or denies one, or stands alone.
+"""Where a fact is superseded. A new fact repeats, refines, supersedes or denies an old one, or stands alone.
 
 Facts with one key form a timeline, ordered by when they were stated and not by when they were
-recorded. `settle` derives every validity window from that order, so the order of import is irrelevant.
+recorded. `resolve_timeline` derives every validity window from that order, so the order of import is irrelevant.
 """
 
 import re
@@ -11,8 +11,9 @@ from datetime import datetime
 from ledgerly.language.dates import MONTH
 from ledgerly.language.mood import NEGATION
 from ledgerly.language.sentences import pattern
-from ledgerly.language.terms import fold, ordered_terms, terms, words
-from ledgerly.memory.model import PROFILE, Memory, Outdated, new_id
+from ledgerly.language.terms import ordered_terms, terms
+from ledgerly.memory.model import Memory, Outdated, new_id
+from ledgerly.memory.profile import ProfileFields
 from ledgerly.memory.store.snapshot import Snapshot
 
 _ASIDES = pattern(
@@ -24,10 +25,10 @@ _CHANGE = pattern(
     r"now|instead|stop|new|no longer|actually|sorry|correct\w*|chang\w+|left|(?:took|tak\w+) over|switch\w*"
 )
 _DENIAL = re.compile(rf"{NEGATION.pattern}|\blost\b", re.I)
-_PARTICULAR = re.compile(
+_PARTICULAR = (
     # A name after "our" says which thing is meant, and is no particular of it.
     r"(?<!^)(?<![Oo]ur )(?<![Tt]he )\b[A-Z][a-z][\w-]*(?: [A-Z][\w-]*)*"
-    rf"|\b\d[\d,.]*\w*|(?i:\b(?:{MONTH})\b|(?<=\bpay )(?:by|via|with|through) .*)"
+    rf"|\b\d[\d,.]*\w*|(?i:\b(?:{MONTH})\b)"
 )
 
 
@@ -38,9 +39,12 @@ def key_for(statement: str, snapshot: Snapshot) -> str:
     since one word is too little to say that the two exclude each other.
     """
     plain = _ASIDES.sub("", statement).strip(" ,:")
-    general = set(terms(_PARTICULAR.sub("", plain)))
+    verbs = list(map(re.escape, snapshot.policy.writing.verbs_of_means))
+    means = "".join(rf"|(?i:(?<=\b{verb} )(?:by|via|with|through) .*)" for verb in verbs)
+    general = set(terms(re.sub(_PARTICULAR + means, "", plain)))
     general_key, own_key = ("about:" + " ".join(sorted(words)) for words in (general, set(terms(plain))))
-    single_valued = len(general) > 1 or re.search(r"(?i)^(?:our|my) .* (?:is|are)\b|\s\d|\bpay\b", plain)
+    shapes = [r"^(?:our|my) .* (?:is|are)\b", r"\s\d", *(rf"\b{verb}\b" for verb in verbs)]
+    single_valued = len(general) > 1 or re.search("|".join(shapes), plain, re.I)
     # "We no longer use Xero" says nothing against using QuickBooks.
     standing = [set(terms(fact.value or "")) for fact in snapshot.timeline(general_key) if fact.status == "current"]
     beside_the_point = _DENIAL.search(statement) and any(not set(terms(plain)) <= held for held in standing)
@@ -48,7 +52,7 @@ def key_for(statement: str, snapshot: Snapshot) -> str:
 
 
 def rank(fact: Memory) -> int:
-    """A verified record outranks a customer's claim, which outranks a guess."""
+    """How far a fact is trusted: a verified record outranks a customer's claim, which outranks a guess."""
     if fact.source == "inferred" or fact.confidence < 1:
         return 0
     return {"record": 3, "operator": 3, "customer": 2, "agent": 1}[fact.source]
@@ -56,9 +60,9 @@ def rank(fact: Memory) -> int:
 
 def record(snapshot: Snapshot, new: Memory) -> Memory:
     """Resolve `new` against its timeline, and return the memory that holds it now."""
-    key, at = new.key or "", new.valid_from
+    key, at, fields = new.key or "", new.valid_from, snapshot.policy.profile
     for fact in snapshot.timeline(key):
-        if fact.valid_from <= at < fact.mentions[-1].at and not _repeats(fact, new):
+        if fact.valid_from <= at < fact.mentions[-1].at and not _repeats(fact, new, fields):
             _split(snapshot, fact, at)
 
     timeline = snapshot.timeline(key)
@@ -70,30 +74,31 @@ def record(snapshot: Snapshot, new: Memory) -> Memory:
         *(f for f in earlier[-1:] if _never_stood(f) and rank(f) >= rank(new)),
         *timeline[len(earlier) :][:1],
     ]
-    if same := next((fact for fact in neighbours if _repeats(fact, new)), None):
+    if same := next((fact for fact in neighbours if _repeats(fact, new, fields)), None):
         new = _reinforce(snapshot, same, new)
-    elif vaguer := next((fact for fact in standing if _repeats(new, fact) and rank(new) >= rank(fact)), None):
+    elif vaguer := next((fact for fact in standing if _repeats(new, fact, fields) and rank(new) >= rank(fact)), None):
         new = absorb(snapshot, new, vaguer)
     else:
         snapshot.put(new)
-    settle(snapshot, key)
+    resolve_timeline(snapshot, key)
     return snapshot[new.id]
 
 
-def settle(snapshot: Snapshot, key: str) -> None:
+def resolve_timeline(snapshot: Snapshot, key: str) -> None:
     """Walk a timeline and give each fact its window, its status and its conflict flag."""
     standing: Memory | None = None
+    fields = snapshot.policy.profile
     for fact in snapshot.timeline(key):
         if standing and not _open_at(standing, fact.valid_from):
             standing = None
-        applies = standing and (not fact.data.get("denies") or _same_value(standing, fact))
+        applies = standing and (not fact.data.get("denies") or _same_value(standing, fact, fields))
         if standing and applies and rank(fact) < rank(standing):
             # A guess simply loses. A customer who contradicts the record may be right, so that is flagged.
             contested = rank(fact) > 0 and fact.mentions[-1].at >= standing.mentions[-1].at
             standing = snapshot.update(standing.id, in_conflict=standing.in_conflict or contested)
             snapshot.update(fact.id, status="outranked", valid_to=fact.valid_from, in_conflict=contested)
             continue
-        tied = bool(standing and key != "reply_style" and _tied(standing, fact))
+        tied = bool(standing and not (key in fields and fields[key].adds_up) and _tied(standing, fact))
         if standing and applies:
             snapshot.update(standing.id, status="superseded", valid_to=fact.valid_from, in_conflict=False)
             standing = None
@@ -112,14 +117,14 @@ def retract(snapshot: Snapshot, facts: list[Memory]) -> None:
     for fact in facts:
         mentions = fact.mentions
         for twin in (snapshot[id] for id in fact.derived_from if id in snapshot.memories):
-            if twin.status == "merged" and fact.key in PROFILE:  # it only refined this one
+            if twin.status == "merged" and fact.key in snapshot.policy.profile:  # it only refined this one
                 snapshot.update(twin.id, status="current", valid_to=None)
                 mentions = [mention for mention in mentions if mention not in twin.mentions]
         mark_outdated(
             snapshot, [snapshot.update(fact.id, status="retracted", valid_to=fact.valid_from, mentions=mentions)]
         )
     for key in {fact.key for fact in facts if fact.key}:
-        settle(snapshot, key)
+        resolve_timeline(snapshot, key)
 
 
 def mark_outdated(snapshot: Snapshot, facts: Iterable[Memory]) -> None:
@@ -153,34 +158,30 @@ def _tied(old: Memory, new: Memory) -> bool:
     return simultaneous and len(new.mentions) == 1 and not _CHANGE.search(new.mentions[0].quote)
 
 
-def _content(fact: Memory) -> list[str]:
+def _content(fact: Memory, fields: ProfileFields) -> list[str]:
     value = fact.value or ""
-    if fact.key in ("tax_id", "time_zone"):
-        return [re.sub(r"[\s.]" if fact.key == "time_zone" else r"\W", "", fold(value))]
-    if fact.key == "reply_style":
-        return [" ".join(sorted(words(value)))]
-    if fact.key in PROFILE:
-        return words(value)
+    if field := fields.get(fact.key or ""):
+        return field.content(value)
     return ["negated" if _DENIAL.search(value) else "affirmed", *ordered_terms(_ASIDES.sub("", value))]
 
 
-def _within(part: Memory, whole: Memory) -> bool:
-    """Order counts: Unit 4 at number 12 is not Unit 12 at number 4."""
-    rest = iter(_content(whole))
-    return all(word in rest for word in _content(part))
+def _within(part: Memory, whole: Memory, fields: ProfileFields) -> bool:
+    """Whether one value's words are all in the other's, in order: Unit 4 at number 12 is not Unit 12 at number 4."""
+    rest = iter(_content(whole, fields))
+    return all(word in rest for word in _content(part, fields))
 
 
-def _same_value(one: Memory, other: Memory) -> bool:
-    return _within(one, other) or _within(other, one)
+def _same_value(one: Memory, other: Memory, fields: ProfileFields) -> bool:
+    return _within(one, other, fields) or _within(other, one, fields)
 
 
-def _repeats(old: Memory, new: Memory) -> bool:
-    """`new` says nothing that `old` does not: "Dana" after "Dana Whitfield"."""
-    return old.data.get("denies") == new.data.get("denies") and _within(new, old)
+def _repeats(old: Memory, new: Memory, fields: ProfileFields) -> bool:
+    """Whether `new` says nothing that `old` does not: "Dana" after "Dana Whitfield"."""
+    return old.data.get("denies") == new.data.get("denies") and _within(new, old, fields)
 
 
 def _reinforce(snapshot: Snapshot, fact: Memory, repeat: Memory) -> Memory:
-    """Repetition makes a fact last longer. Only a better source makes it more certain."""
+    """Add a repeat to a fact. That makes it last longer, and only a better source makes it more certain."""
     mentions = sorted({*fact.mentions, *repeat.mentions}, key=lambda mention: (mention.at, mention.quote))
     surest = max(fact, repeat, key=lambda memory: (rank(memory), memory.confidence))
     return snapshot.put(
@@ -204,7 +205,7 @@ def absorb(snapshot: Snapshot, kept: Memory, twin: Memory) -> Memory:
 
 
 def _split(snapshot: Snapshot, fact: Memory, at: datetime) -> None:
-    """Something else was said between two statements of `fact`, so they were two facts all along."""
+    """Make two facts of one, because something else was said at `at`, between two of its statements."""
     early = [mention for mention in fact.mentions if mention.at <= at]
     for id, mentions in ((fact.id, early), (new_id(), fact.mentions[len(early) :])):
         sources = [mention.episode_id for mention in mentions if mention.episode_id]

@@ -1,39 +1,38 @@
 """What may be written, and on what terms. Every observation and every extracted claim is judged here."""
 
+import re
 from datetime import datetime, timedelta
 
 from ledgerly.language.dates import period_in
 from ledgerly.language.mood import HEDGE, TEMPORARY, assertions, is_pleasantry, mood
 from ledgerly.language.sentences import pattern
-from ledgerly.memory.model import Claim, Observation
+from ledgerly.language.terms import words
+from ledgerly.memory.observe import Claim, Observation
 from ledgerly.memory.policy import Writing
 
-_DECIDED = pattern(
-    r"(?:refund|exception|credit|request)\b.{0,40}\b(?:approved|rejected|denied|granted)",
-    r"(?:approved|rejected|denied|granted|decided)\b.{0,40}\b(?:refund|exception|credit|request)",
-)
+_VERDICT = "approved|rejected|denied|granted"
 _AFTERTHOUGHT = pattern(r"(?<=, )(?:so|which|and|but)")
 _STANDING = pattern(
     r"from now on|going forward|permanently|for good|in future|always",
     r"(?:as of|from|since|starting|effective|beginning) (?:this|next|today|tomorrow)",
-    r"took over|taken over|moved|changed|joined|hired|left|new|(?:charged|billed|paid)",
+    r"took over|taken over|moved|changed|joined|hired|left|new",
 )
 _REACH = 600
 _REASON = pattern(r"because|since|reason|due to|as it")
 _POLICY = pattern(r"policy(?: version)?:? \S*\d\S*")
 
 
-def refuse_observation(observation: Observation) -> str | None:
+def refuse_observation(observation: Observation, policy: Writing) -> str | None:
     """The reason to turn it away, if there is one."""
     text = observation.reading or observation.text
-    if is_pleasantry(text):
+    if is_pleasantry(text) and not observation.claims:
         return "pleasantry"
     if decision := observation.decision:
         if not (decision.reason and decision.policy_version):
             return "decision without its reason and policy version"
     elif (
         observation.source in ("agent", "operator")
-        and _DECIDED.search(text)
+        and _tells_of_a_decision(text, policy)
         and not (_REASON.search(text) and _POLICY.search(text))
     ):
         return "decision without its reason and policy version"
@@ -47,7 +46,7 @@ def refuse_observation(observation: Observation) -> str | None:
 
 
 def refuse_claim(claim: Claim, text: str) -> str | None:
-    """An extractor is not taken at its word: the text must say this, and must mean it."""
+    """The reason to turn a claim away, if there is one. The text must say it, and must mean it."""
     if not claim.quote.strip() or claim.quote not in text:
         return "not in the message"
     sentence = _around(claim, text)
@@ -67,6 +66,8 @@ def expiry(claim: Claim, observation: Observation, policy: Writing) -> datetime 
     sentence = _around(claim, observation.text)
     if not (marker := TEMPORARY.search(sentence)) or _STANDING.search(sentence):
         return None
+    if set(words(sentence)).intersection(policy.past_events):
+        return None
     period = period_in(sentence[marker.start() :], observation.at, ahead=True)
     if period and period.end > observation.at:
         return period.end
@@ -75,6 +76,12 @@ def expiry(claim: Claim, observation: Observation, policy: Writing) -> datetime 
 
 def topics(text: str, policy: Writing) -> list[str]:
     return [name for name, topic in policy.topics.items() if topic.pattern.search(text)]
+
+
+def _tells_of_a_decision(text: str, policy: Writing) -> bool:
+    matter = "|".join(map(re.escape, policy.decided_on)) or "(?!)"
+    either_order = rf"(?:{matter})\b.{{0,40}}\b(?:{_VERDICT})", rf"(?:{_VERDICT}|decided)\b.{{0,40}}\b(?:{matter})"
+    return bool(pattern(*either_order).search(text))
 
 
 def _around(claim: Claim, text: str) -> str:

@@ -5,13 +5,13 @@ from itertools import islice
 
 from ledgerly.language.terms import is_latin
 from ledgerly.memory.model import Link, Memory, node
-from ledgerly.memory.policy import MemoryPolicy
 from ledgerly.memory.retrieve.neighbours import Neighbours
 from ledgerly.memory.store.snapshot import Snapshot
 
 
-def connect(snapshot: Snapshot, memory: Memory, about: Iterable[str], policy: MemoryPolicy) -> None:
+def connect(snapshot: Snapshot, memory: Memory, about: Iterable[str]) -> None:
     """Link a new memory to its subjects, and to similar memories of other tickets, as in A-MEM."""
+    policy = snapshot.policy
     snapshot.links |= {Link(node(memory.id), "about", subject) for subject in about}
     if policy.recall.embedder_reads == "latin" and not is_latin(memory.text):
         return

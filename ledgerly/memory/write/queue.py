@@ -1,4 +1,4 @@
-"""The one way to a customer's snapshot. Their queued writes come first, so no caller can tell that there is a queue.
+"""The durable queue of writes. Every read and edit runs the customer's queued writes first, so nothing looks stale.
 
 A job leaves the queue in the transaction that stores its memories, so a crash neither loses nor repeats it.
 """
@@ -11,14 +11,12 @@ from contextlib import contextmanager
 from sqlalchemy import Executable, bindparam, delete, insert, select
 
 from ledgerly.errors import LedgerlyError
-from ledgerly.guards import screening
 from ledgerly.memory.consolidate import repeats
-from ledgerly.memory.model import Job
-from ledgerly.memory.policy import MemoryPolicy
+from ledgerly.memory.observe import Job, Reader, Screen, cleaned
 from ledgerly.memory.store.snapshot import Snapshot
 from ledgerly.memory.store.sql import MemoryStore, View
+from ledgerly.memory.write import pipeline
 from ledgerly.memory.write.writer import Writer
-from ledgerly.reasoning.builtin.extraction import Extractor
 from ledgerly.storage.tables import jobs
 from ledgerly.values import Clock, Id, checked
 
@@ -28,11 +26,12 @@ _QUEUED = select(jobs.c.seq, jobs.c.body).filter_by(customer_id=bindparam("custo
 
 
 class WriteQueue:
-    def __init__(self, store: MemoryStore, policy: MemoryPolicy, extract: Extractor, clock: Clock) -> None:
+    def __init__(self, store: MemoryStore, reader: Reader, screen: Screen, clock: Clock) -> None:
         self.store = store
-        self.policy = policy
+        self.policy = store.policy
+        self.screen = screen
         self.clock = clock
-        self._extract = extract
+        self._reader = reader
         self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="ledgerly-memory")
 
     def view(self, customer_id: str | None) -> View:
@@ -47,15 +46,19 @@ class WriteQueue:
 
     @contextmanager
     def write(self, customer_id: str | None, also: list[Executable] | None = None) -> Iterator[Writer]:
-        """Whatever `also` holds at the end commits with the edit."""
+        """An edit of a customer's memory. Whatever statements `also` holds at the end commit with it."""
         statements = [] if also is None else also
         with self.store.edit(customer_id, statements) as snapshot:
-            writer = Writer(snapshot, self.policy, self._extract, self.clock())
+            writer = Writer(snapshot, self._reader, self.screen, self.clock())
             for job in self.store.database.rows(_QUEUED, customer=customer_id) if customer_id else ():
                 _run(Job.model_validate(job.body), writer)
                 statements.append(delete(jobs).filter_by(seq=job.seq))
             yield writer
             repeats.refresh_summaries(writer)
+
+    def rehearse(self, customer_id: str) -> Writer:
+        """An edit that is never committed."""
+        return Writer(self.read(customer_id).copy(), self._reader, self.screen, self.clock())
 
     def submit(self, customer_id: str, job: Job, *, background: bool) -> None:
         def attempt() -> None:
@@ -85,14 +88,14 @@ class WriteQueue:
 
 
 def _run(job: Job, writer: Writer) -> None:
-    """Every read waits for the queue, so a job that can never succeed is set aside for a person instead."""
+    """Write one job. One that can never succeed is quarantined, since every read waits for the queue."""
     before = writer.snapshot.copy()
     try:
-        writer.run(job)
+        pipeline.run(writer, job)
     except LedgerlyError:
         raise  # storage or the embedder, which will be back
     except Exception as error:
         log.warning("A memory write failed, and was quarantined: %r", error)
         writer.snapshot.revert_to(before)
         for observation in job.observations:
-            writer.quarantine(screening.cleaned(observation, writer.policy.screening), "it could not be written")
+            pipeline.quarantine(writer, cleaned(observation, writer.screen), "it could not be written")

@@ -2,7 +2,8 @@
 
 import re
 
-from ledgerly.language.sentences import pattern
+from ledgerly.language.mood import NEGATION
+from ledgerly.language.sentences import clauses, pattern, sentences
 
 MONEY = pattern(
     r"\w*charg\w+|\w*bill\w*|pa(?:y\w*|id)|refund\w*|reimburs\w+|money|invoic\w+|debit\w*|deduct\w+|fees?|amounts?",
@@ -27,8 +28,28 @@ DECLINES = pattern(
     r"(?:wasn'?t|weren'?t|was not|were not) (?:double )?(?:charged|billed)(?: twice)?",
 )
 WITHDRAWS = pattern(
-    r"never ?mind|changed (?:my|our) minds?|(?:cancel|withdraw|forget|drop) (?:that|the|my|our) request",
+    r"never ?mind|changed (?:my|our) minds?",
+    r"(?:cancel|withdraw|forget|drop|scrap|disregard|ignore|take back|call off)(?: about)? (?:that|this|the|my|our)"
+    r" (?:(?:\w+ ){0,2}request|refund|(?:up|down)grade|plan change|switch)",
     r"(?:we|i)(?:'ll| will) keep it|^(?:please )?cancel that\W*$",
+)
+GRATEFUL = pattern(
+    r"(?:thanks?|thank you|thx|cheers|grateful|appreciate)(?: \w+){0,4} (?:sort|fix|resolv|handl|deal|look|tak|refund"
+    r"|help|clear|explain|get|process|approv|correct)(?:ing|ed)",
+    r"(?:thanks?|thank you|thx|cheers|grateful|appreciate)(?: \w+){0,3} (?:the|your) (?:\w+ ){0,2}(?:refund|help|fix)",
+    r"(?:glad|happy|good|great)\b.{0,60}\b(?:sorted|fixed|resolved|refunded|dealt with|taken care of)",
+)
+"""Thanks for what has been done names the matter, and so reads like a new complaint about it."""
+UNRESOLVED = pattern(r"still|yet|again|same|but|however")
+REJECTED = pattern(
+    r"reject\w*|declin\w+|denied|refus\w+|turn\w* (?:\w+ ){0,2}down",
+    r"(?:not|\w+n't) (?:\w+ ){0,2}approved?|sa(?:y|id) no",
+)
+WHY = pattern(r"why|how come|reasons?|grounds|explain|explanation|understand")
+CARD = pattern(r"cards?|payments?|bank|debit|transaction")
+_KEEPS = pattern(
+    r"keep(?:ing)? (?:it|the|our|my|using|going)(?! (?:short|brief))",
+    r"stay(?:ing)?|carry on|continu(?:e|ing)|stick(?:ing)? with",
 )
 IN_GENERAL = pattern(
     r"how (?:do|does|can|would) (?:i|we|one)|at any ?time|what happens|is there an?|is it possible",
@@ -38,6 +59,7 @@ HOW_IT_WORKS = pattern(r"how (?:is|are|do|does) (?:\w+ ){1,4}(?:work\w*|calculat
 OUR_OWN = pattern(r"latest|last|recent|this month|yesterday|today|failed|declined|bounced|in_\w+")
 ABOUT_US = pattern(r"(?:are|do|did|have) we|am i|(?:what|who|which|where)(?:'s| is| are| was) (?:our|my)")
 
+NODS = pattern(r"yes|yeah|yep|yup|sure|correct|exactly|please do|go ahead|that's (?:it|right)")
 NUDGE = pattern(r"updates?|news|waiting|bump|ping|anyone|yet")
 WH_WORD = pattern(r"why|what|where|when|how(?! are)|who|not sure")
 RECURS = pattern(
@@ -51,3 +73,9 @@ VAGUE = pattern(
     r"happen\w*|occur\w*|afraid|unfortunately|exact\w*|looks?|like|seems?|issue|thing|done|month|check|spotted|noticed"
 )
 """With these and a reference back, a message has still not said what it is about."""
+
+
+def keeps(text: str) -> bool:
+    """Whether the customer says that they are keeping their subscription."""
+    said = (clause for sentence in sentences(text) for clause in clauses(sentence))
+    return any((kept := _KEEPS.search(clause)) and not NEGATION.search(clause[: kept.start()]) for clause in said)

@@ -3,12 +3,12 @@
 An extractor only reads. Whether a claim is meant, how sure it is and how long it lasts is for the gate.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import regex
-from pydantic import Field, field_validator
+from pydantic import Field
 
 from ledgerly.language.classifier import Classifier
 from ledgerly.language.embedder import Embedder
@@ -16,11 +16,11 @@ from ledgerly.language.mood import NEGATION, TEMPORARY, assertions, is_pleasantr
 from ledgerly.language.phrases import Phrases, compile_phrases
 from ledgerly.language.sentences import body_of, clause_spans, clauses
 from ledgerly.language.terms import is_latin
-from ledgerly.memory.model import PROFILE, Claim, Memory, Share
+from ledgerly.memory.model import Share
+from ledgerly.memory.observe import Claim
+from ledgerly.memory.profile import ProfileFields
+from ledgerly.reasoning.builtin.own_fields import OwnField
 from ledgerly.values import Frozen
-
-Extractor = Callable[[str, Sequence[Memory]], list[Claim]]
-"""From a text and the customer's current facts, to the claims that the text makes."""
 
 LONGEST_SENTENCE = 600
 MOST_SENTENCES = 100
@@ -58,13 +58,6 @@ class FactRules(Frozen):
     passing: Phrases
     arrangements: Phrases
 
-    @field_validator("profile")
-    @classmethod
-    def _keys_are_the_profiles(cls, slots: dict[str, Slot]) -> dict[str, Slot]:
-        if unknown := slots.keys() - PROFILE.keys():
-            raise ValueError(f"{unknown.pop()} is not one of {', '.join(PROFILE)}")
-        return slots
-
 
 class Found(NamedTuple):
     start: int
@@ -73,20 +66,23 @@ class Found(NamedTuple):
 
 
 class BuiltInExtractor:
-    def __init__(self, rules: FactRules, examples: Mapping[str, Sequence[str]], embedder: Embedder) -> None:
+    def __init__(
+        self, rules: FactRules, examples: Mapping[str, Sequence[str]], profile: ProfileFields, embedder: Embedder
+    ) -> None:
+        self._own_fields = [OwnField(key, field) for key, field in profile.items() if key not in rules.profile]
         self._rules = rules
         self._examples = examples
         self._embedder = embedder
         self._chances = lru_cache(maxsize=256)(lambda text: self._classifier.probabilities(text))
         self._compiled = lru_cache(maxsize=None)(lambda phrases: compile_phrases(phrases, rules.words))
 
-    def __call__(self, text: str, known: Sequence[Memory] = ()) -> list[Claim]:
+    def __call__(self, text: str) -> list[Claim]:
         claims: list[Claim] = []
         for sentence in list(dict.fromkeys(assertions(body_of(text))))[:MOST_SENTENCES]:
             readable = len(sentence) <= LONGEST_SENTENCE and is_latin(sentence) and not is_pleasantry(sentence)
             if not readable or self._holds(self._rules.third_party, sentence):
                 continue
-            keyed = [
+            keyed = [claim for field in self._own_fields if (claim := field.claim_in(sentence))] or [
                 claim for key in self._worth_trying(sentence) if (claim := self._profile_claim(key, sentence, text))
             ]
             if not keyed and TEMPORARY.search(sentence) and self._holds(self._rules.arrangements, sentence):
@@ -97,7 +93,7 @@ class BuiltInExtractor:
         return claims
 
     def _worth_trying(self, sentence: str) -> list[str]:
-        """Finding values is slow, so it takes a cue or some chance of such a fact. Each style is a label."""
+        """The keys to look for. Finding values is slow, so it takes a cue or some chance of such a fact."""
         chances = self._chances(sentence)
         return [
             key
@@ -134,7 +130,7 @@ class BuiltInExtractor:
         return Claim(quote=sentence[start:end], key=key, value=chosen.value, denies=not kept)
 
     def _style_claim(self, slot: Slot, named: list[Found], sentence: str, cued: bool) -> Claim | None:
-        """Each style is a label of its own, and several can hold at once."""
+        """The reply styles that are wished for. Each is a label of its own, and several can hold at once."""
         stated = [found for found in named if self._states(found.value, [sentence], cued)]
         wanted = [found.value for found in stated if not self._given_up(found, sentence)]
         if not named and len(sentence.split()) > 3:
@@ -189,12 +185,12 @@ class BuiltInExtractor:
         return self._chances(sentence).get(label, 0) >= self._rules.sure
 
     def _states(self, label: str, texts: list[str], cued: bool) -> bool:
-        """Any clause will do, since a sentence may state two facts. With a cue, only "none" counts against it."""
+        """Whether any clause states this kind of fact. With a cue, only "none" counts against it."""
         parts = {*texts, *(clause for clause in clauses(texts[0]) if len(clause.split()) > 1)}
         return any(
-            chances[label] >= self._rules.with_cue * (chances[label] + chances["none"])
+            chances.get(label, 0) >= self._rules.with_cue * (chances.get(label, 0) + chances["none"])
             if cued
-            else chances[label] >= self._rules.with_value
+            else chances.get(label, 0) >= self._rules.with_value
             for chances in map(self._chances, parts)
         )
 

@@ -3,65 +3,69 @@
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from pydantic import BaseModel
-
-from ledgerly.memory.kinds.procedural import lesson_in, runbook_in
-from ledgerly.memory.model import Claim, Memory, restyle
+from ledgerly.memory.kinds.reflective import lesson_in
+from ledgerly.memory.model import Memory
+from ledgerly.memory.observe import Claim, Retraction
 from ledgerly.memory.working import Line, gist
+from ledgerly.memory.write.gate import refuse_claim
 from ledgerly.reasoning.builtin.extraction import BuiltInExtractor
-from ledgerly.reasoning.builtin.router import Router
-from ledgerly.reasoning.protocol import Briefing, ToolCall
+from ledgerly.reasoning.builtin.interpreter import Interpreter
+from ledgerly.reasoning.builtin.retractions import retraction_in
 from ledgerly.support.assessment import propose
 from ledgerly.support.findings import Finding
-from ledgerly.support.intents import NEEDS, Part
+from ledgerly.support.handlers.own_parts import own_actions
+from ledgerly.support.interpretation import Interpretation
 from ledgerly.support.replies import Replies
-
-_ACTIONS = ("issue_refund", "change_plan")
+from ledgerly.support.turn import ToolCall, TurnContext
+from ledgerly.values import Json
 
 
 class BuiltInReasoner:
     name = "built-in (not an LLM)"
 
-    def __init__(self, router: Router, facts: BuiltInExtractor, replies: Replies) -> None:
-        self._router = router
-        self._facts = facts
+    def __init__(self, interpreter: Interpreter, extractor: BuiltInExtractor, replies: Replies) -> None:
+        self._interpreter = interpreter
+        self._extractor = extractor
         self._replies = replies
 
     def probe(self) -> str:
         return "LEDGERLY_MODEL is not set, so the built-in reasoner runs. It is not an LLM."
 
-    def route(self, briefing: Briefing) -> list[Part]:
-        return self._router.route(briefing)
+    def interpret(self, turn: TurnContext, known: Sequence[Memory]) -> Interpretation:
+        return self._interpreter.interpret(turn)
 
-    def act(self, briefing: Briefing, tools: Sequence[type[BaseModel]]) -> list[ToolCall]:
-        """The next step of the recalled runbooks that has not been taken, then whatever the evidence supports."""
-        for call in _steps(briefing):
-            if not briefing.called(call.name):
-                return [call]
-        if any(briefing.called(action) for action in _ACTIONS):
-            return []
-        return [ToolCall(name=proposal.action, args=proposal.args) for proposal in propose(briefing)]
+    def act(self, turn: TurnContext, tools: Sequence[Json]) -> list[ToolCall]:
+        """First every step of the recalled runbooks, in one round, and then whatever the evidence supports."""
+        tried = {call.name for call in turn.calls}
+        if steps := {call.name: call for call in _steps(turn) if call.name not in tried}:
+            return list(steps.values())
+        return [ToolCall(name=each.action, args=each.args) for each in propose(turn) if each.action not in tried]
 
-    def draft(self, briefing: Briefing, findings: Sequence[Finding], objections: Sequence[str]) -> str:
-        """Templates cannot be reworded, so a revision can only say less."""
-        stated = [claim for claim in briefing.claims if claim.key == "reply_style"]
-        style = reduce(restyle, stated, briefing.profile.get("reply_style", ""))
+    def draft(self, turn: TurnContext, findings: Sequence[Finding], objections: Sequence[str]) -> str:
+        """The findings in the templates' words. Those cannot be reworded, so a revision can only say less."""
+        claims = turn.interpretation.claims or []
+        wishes = [claim for claim in claims if claim.key == "reply_style" and not refuse_claim(claim, turn.message)]
+        style = reduce(turn.registry.profile["reply_style"].combined, wishes, turn.profile.get("reply_style", ""))
         return self._replies.compose(findings, f"{style} short" if objections else style)
 
     def extract(self, text: str, known: Sequence[Memory]) -> list[Claim]:
-        return self._facts(text)
+        return self._extractor(text)
+
+    def retraction_in(self, text: str) -> Retraction | None:
+        return retraction_in(text)
 
     def summarise(self, summary: str, turns: Sequence[Line], budget: int) -> str:
         return gist(summary, turns, budget)
 
 
-def _steps(briefing: Briefing) -> Iterator[ToolCall]:
-    shared = [recalled.memory for recalled in briefing.recalled]
-    for runbook in filter(None, map(runbook_in, shared)):
-        for step in runbook.steps:
-            args = {"search_policy": {"query": briefing.parts[0].text}, "escalate": {"summary": step.why}}
-            if step.tool not in _ACTIONS:
-                yield ToolCall(name=step.tool, args=args.get(step.tool, {}))
-    needed = [tool for part in briefing.parts for tool in NEEDS.get(part.intent, ())]
-    for tool in [*(lesson.read for lesson in map(lesson_in, shared) if lesson and lesson.read), *needed]:
-        yield ToolCall(name=tool, args={})
+def _steps(turn: TurnContext) -> Iterator[ToolCall]:
+    """The calls that runbooks, lessons and intents ask for. A user's tools and actions get their default arguments."""
+    own = own_actions(turn)
+    for step in (step for runbook in turn.runbooks for step in runbook.steps):
+        args = {"search_policy": {"query": turn.requests[0].search_text}, "escalate": {"summary": step.why}}
+        if step.tool in own or step.tool not in turn.registry.actions:
+            yield ToolCall(name=step.tool, args=args.get(step.tool, {}))
+    tools = [lesson.read for entry in turn.recalled if (lesson := lesson_in(entry.memory)) and lesson.read]
+    tools += [tool for request in turn.requests for tool in turn.registry.intent(request.intent).look_ups]
+    tools += [request.intent for request in turn.requests if request.intent in own]
+    yield from (ToolCall(name=tool, args={}) for tool in tools)

@@ -1,18 +1,21 @@
 """The built-in router: splits a message into the things it asks for, and says so when it cannot tell."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from ledgerly.language.classifier import Classifier
 from ledgerly.language.embedder import Embedder
-from ledgerly.language.mood import is_pleasantry, is_yes, mood
+from ledgerly.language.mood import is_pleasantry, mood
 from ledgerly.language.phrases import compile_phrases
-from ledgerly.language.sentences import body_of, clauses, clip, sentences
+from ledgerly.language.sentences import clauses, clip, pattern, sentences
 from ledgerly.language.terms import is_latin, terms
-from ledgerly.memory.update.retraction import takes_back
 from ledgerly.reasoning.builtin import cues
-from ledgerly.reasoning.builtin.lookback import TOLD_BEFORE, asks_back
-from ledgerly.reasoning.protocol import Briefing
-from ledgerly.support.intents import CHATTER, MAY_REFUND, TOPICS, Examples, Intent, Part
+from ledgerly.reasoning.builtin.lookback import TOLD_BEFORE, asks_back, fields_named
+from ledgerly.reasoning.builtin.retractions import retraction_in
+from ledgerly.support.intents import BUILT_IN, IntentExamples
+from ledgerly.support.registry import CHATTER, MAY_REFUND, UNPLACED
+from ledgerly.support.turn import TurnContext
 
 POSSIBLE = 0.1
 LIKELY = 0.4
@@ -31,59 +34,81 @@ _HAS_AN_ARTICLE = ("cancellation", "failed_payment", "invoice_question")
 _SAYS_LITTLE = ("technical_issue", "memory_question", "human_request")
 
 
+_AND_ASKS = re.compile(r"(?i),? (?:and|also),? (?=(?:how|what|where|when|which|do|does|can|is|are) \w+ )")
+_REFERS_BACK = pattern(r"it|its|they|them|that|this|those|so|not")
+FEWEST_EXAMPLES = 20
+"""A user's intent with fewer has them repeated, or the classifier would learn that it hardly ever occurs."""
+
+
+class Routed(NamedTuple):
+    intent: str
+    text: str
+
+
 class Router:
-    def __init__(self, intents: Mapping[Intent, Examples], embedder: Embedder) -> None:
+    def __init__(self, intents: Mapping[str, IntentExamples], embedder: Embedder) -> None:
         self._cues = {name: compile_phrases(intent.cues) for name, intent in intents.items() if intent.cues}
-        examples = {name: intent.examples for name, intent in intents.items()}
+        examples = {name: intent.examples if name in BUILT_IN else _enough(intent) for name, intent in intents.items()}
         self._classifier = Classifier(examples, list(self._cues.values()), embedder)
 
-    def route(self, briefing: Briefing) -> list[Part]:
-        """What the customer says they do not want is taken out first, since it reads just like a request."""
-        text = body_of(briefing.message)
+    def route(self, text: str, turn: TurnContext, *, states_facts: bool) -> list[Routed]:
+        """What the text asks for. What is declined or thanked for is taken out first, since it reads like a request."""
         said = [clause for sentence in sentences(text) for clause in clauses(sentence)]
         unwanted = [clause for clause in said if cues.DECLINES.search(clause) or cues.WITHDRAWS.search(clause)]
-        if not unwanted or takes_back(text):
-            return self._parts(text, briefing)
-        rest = ". ".join(clause.rstrip(".") for clause in said if clause not in unwanted)
-        parts = [
-            part for part in self._parts(rest, briefing) if part.intent not in (*CHATTER, "unclear", "out_of_scope")
-        ]
-        withdrawal = [Part(intent="withdrawal", text=" ".join(unwanted))]
-        return withdrawal + parts if briefing.waiting else parts or withdrawal
+        unwanted = [] if retraction_in(text) else unwanted
+        thanked = [clause for clause in said if _only_thanks(clause)]
+        why_not = [clause for clause in said if _asks_about_a_rejection(clause, turn)]
+        if not (unwanted or thanked or why_not):
+            return self._parts(text, turn, states_facts)
+        rest = ". ".join(clause.rstrip(".") for clause in said if clause not in (*unwanted, *thanked, *why_not))
+        routed = self._parts(rest, turn, states_facts)
+        parts = [part for part in routed if part.intent not in (*CHATTER, *UNPLACED)]
+        if why_not:
+            about_a_refund = turn.approvals[-1].action == "issue_refund"
+            return [Routed("refund_status" if about_a_refund else "ticket_status", " ".join(why_not)), *parts]
+        if not unwanted:
+            return routed if rest else [Routed("small_talk", text)]
+        withdrawal = [Routed("withdrawal", " ".join(unwanted))]
+        return withdrawal + parts if turn.waiting else parts or withdrawal
 
-    def _parts(self, text: str, briefing: Briefing) -> list[Part]:
-        if intent := _without_reading(text, briefing):
-            return [Part(intent=intent, text=text)]
+    def asked_outright(self, text: str) -> list[Routed]:
+        """Only what the text asks for in so many words, with no guess at the rest."""
+        requests = {name: said for name, said in self._requests(text).items() if cues.ASKS.search(said) or "?" in said}
+        return _merged(requests, text)
+
+    def _parts(self, text: str, turn: TurnContext, states_facts: bool) -> list[Routed]:
+        if intent := _without_reading(text, turn):
+            return [Routed(intent, text)]
         intent, chance = self._classify(text)
-        if answer := _as_answer(text, intent, chance, briefing):
-            return [Part(intent=answer, text=text)]
-        if takes_back(text) and not self._requests(text).keys() - set(_SAYS_LITTLE):
-            return [Part(intent="account_update", text=text)]
-        if _asks_what_we_know(text, intent, briefing):
-            return [Part(intent="memory_question", text=text)]
-        if any(map(asks_back, sentences(text))) and not cues.RECURS.search(text) and not briefing.claims:
+        if answer := _as_answer(text, intent, chance, turn):
+            return [Routed(answer, text)]
+        if retraction_in(text) and not self._requests(text).keys() - set(_SAYS_LITTLE):
+            return [Routed("account_update", text)]
+        if not states_facts and _asks_what_we_know(text, intent, turn):
+            return [Routed("memory_question", text)]
+        if any(map(asks_back, sentences(text))) and not cues.RECURS.search(text) and not states_facts:
             return self._looking_back(text)
 
         requests = self._requests(text)
         if cues.RECURS.search(text) and cues.LAST_TIME.search(text):
             # "The problem I reported before is back" sounds like a fault in the product, but names none.
             requests = {name: said for name, said in requests.items() if name not in _SAYS_LITTLE}
-            intent = "unclear" if intent in _SAYS_LITTLE and _earlier_intent(briefing) else intent
-        if not requests and briefing.claims and not (intent in _COMPLAINTS and chance >= SURE):
-            return [Part(intent="account_update", text=text)]
+            intent = "unclear" if intent in _SAYS_LITTLE and _earlier_intent(turn) else intent
+        if not requests and states_facts and not (intent in _COMPLAINTS and chance >= SURE):
+            return [Routed("account_update", text)]
         if not requests and cues.RECURS.search(text) and (intent in _NO_REQUEST or chance < SURE):
-            intent = _earlier_intent(briefing) or intent
+            intent = _earlier_intent(turn) or intent
         if not requests or (intent not in _NO_REQUEST and intent not in requests and chance >= SURE):
             requests = {intent: text} | requests
         return _merged(requests, text)
 
-    def _looking_back(self, text: str) -> list[Part]:
-        """What is told only to say which past matter is meant is no new request."""
+    def _looking_back(self, text: str) -> list[Routed]:
+        """A question about the past, and any new request. What only says which past matter is meant is none."""
         rest = " ".join(said for said in sentences(text) if not asks_back(said) and not TOLD_BEFORE.search(said))
         requests = {name: said for name, said in self._requests(rest).items() if name not in _SAYS_LITTLE}
         return _merged(requests | {"memory_question": text}, text)
 
-    def _classify(self, text: str) -> tuple[Intent, float]:
+    def _classify(self, text: str) -> tuple[str, float]:
         if not is_latin(text):
             return "unclear", 0
         chances = self._classifier.probabilities(clip(text, LONGEST_READ))
@@ -107,13 +132,13 @@ class Router:
         misread = intent in CHATTER and "?" in text and not self._cued("ticket_status", text)
         return intent if chance >= LIKELY and not misread else "unclear", chance
 
-    def _cued(self, intent: Intent, text: str) -> bool:
+    def _cued(self, intent: str, text: str) -> bool:
         return intent in self._cues and bool(self._cues[intent].search(text))
 
-    def _requests(self, text: str) -> dict[Intent, str]:
+    def _requests(self, text: str) -> dict[str, str]:
         """What the sentences ask for when they are read one by one. Background that asks nothing is left out."""
         segments = [part for sentence in sentences(text) for part in cues.JOINT.split(sentence)]
-        requests: dict[Intent, str] = {}
+        requests: dict[str, str] = {}
         for segment in [segment for segment in segments if not is_pleasantry(segment)][:MOST_SEGMENTS]:
             intent, chance = self._classify(segment)
             asks = intent in _COMPLAINTS or cues.ASKS.search(segment) or "?" in segment
@@ -126,44 +151,43 @@ class Router:
         return requests
 
 
-def _without_reading(text: str, briefing: Briefing) -> Intent | None:
+def _without_reading(text: str, turn: TurnContext) -> str | None:
     """The intent of a message that has no content of its own: "thanks", "why not?", "it happened again"."""
-    question = briefing.question
+    question = turn.question
     if cues.RECURS.search(text) and is_pleasantry(
         cues.VAGUE.sub("", cues.LAST_TIME.sub("", cues.RECURS.sub("", text)))
     ):
-        return _earlier_intent(briefing) or "unclear"
+        return _earlier_intent(turn) or "unclear"
     if not is_pleasantry(text):
         return None
     if cues.NUDGE.search(text):
         return "ticket_status"
-    if question and not question.optional and (is_yes(text) or cues.WH_WORD.search(text)) and len(text) > 2:
+    if question and not question.optional and (cues.NODS.match(text) or cues.WH_WORD.search(text)) and len(text) > 2:
         return question.intent
     return "unclear" if cues.WH_WORD.search(text) else "small_talk"
 
 
-def _as_answer(text: str, intent: Intent, chance: float, briefing: Briefing) -> Intent | None:
-    """A reply to our question continues it, unless it plainly asks for something else."""
-    question = briefing.question
-    if not question or question.optional or question.intent in ("unclear", "out_of_scope"):
+def _as_answer(text: str, intent: str, chance: float, turn: TurnContext) -> str | None:
+    """The intent of our open question, which a reply continues unless it plainly asks for something else."""
+    question = turn.question
+    if not question or question.optional or question.intent in UNPLACED:
         return None
     decisive = intent in ("duplicate_charge", "human_request", "cancellation", "forget_request")
     fresh = intent not in (*_NO_REQUEST, *MAY_REFUND) and cues.ASKS.search(text) and len(text.split()) > 5
     return None if chance >= SURE and (decisive or fresh) else question.intent
 
 
-def _asks_what_we_know(text: str, intent: Intent, briefing: Briefing) -> bool:
+def _asks_what_we_know(text: str, intent: str, turn: TurnContext) -> bool:
     """ "Are we tax exempt?" reads like a question about tax, but memory holds the answer."""
-    if briefing.claims or not cues.ABOUT_US.search(text) or any(mood(s) != "question" for s in sentences(text)):
+    if not cues.ABOUT_US.search(text) or any(mood(s) != "question" for s in sentences(text)):
         return False
     asked = set(terms(text))
-    on_record = any(
-        3 * len(asked.intersection(terms(m.text))) >= 2 * len(asked) for m in briefing.memories if m.mentions
-    )
-    return intent in ("account_update", "unclear", "out_of_scope") or (on_record and intent not in MAY_REFUND)
+    on_record = any(3 * len(asked.intersection(terms(m.text))) >= 2 * len(asked) for m in turn.memories if m.mentions)
+    own_field = any(turn.registry.profile[key].examples for key in fields_named(text, turn.registry.profile))
+    return own_field or intent in ("account_update", *UNPLACED) or (on_record and intent not in MAY_REFUND)
 
 
-def _merged(requests: dict[Intent, str], text: str) -> list[Part]:
+def _merged(requests: dict[str, str], text: str) -> list[Routed]:
     """ "Billed twice. Please refund it. Why did it happen?" is one request, unless a renewal is named too."""
     main = next((intent for intent in MAY_REFUND if intent in requests), None)
     covered = {*MAY_REFUND, "memory_question"} - {main} if main else set()
@@ -174,12 +198,52 @@ def _merged(requests: dict[Intent, str], text: str) -> list[Part]:
     kept = {intent: segment for intent, segment in requests.items() if intent not in covered}
     # The charge that is meant is often named in another sentence than the one that asks.
     only_one = sum(intent in MAY_REFUND for intent in kept) == 1
-    return [
-        Part(intent=intent, text=text if len(kept) == 1 or (only_one and intent == "refund_request") else segment)
+    parts = [
+        Routed(intent, text if len(kept) == 1 or (only_one and intent == "refund_request") else segment)
         for intent, segment in kept.items()
+    ]
+    questions = (
+        _separate_questions(text, [part.text for part in parts if part.intent != "faq"]) if "faq" in kept else []
+    )
+    if len(questions) < 2:
+        return parts
+    return [
+        each for part in parts for each in ([Routed("faq", q) for q in questions] if part.intent == "faq" else [part])
     ]
 
 
-def _earlier_intent(briefing: Briefing) -> Intent | None:
-    intents = {topic: intent for intent, topic in TOPICS.items()}
-    return next((intents[m.data["topic"]] for m in briefing.memories if m.data.get("topic") in intents), None)
+def _separate_questions(text: str, taken: Sequence[str]) -> list[str]:
+    """The questions that stand alone, each of which needs its own article. "How long does it take?" does not."""
+    questions: list[str] = []
+    for question in (part for sentence in sentences(text) if "?" in sentence for part in _AND_ASKS.split(sentence)):
+        if is_pleasantry(question) or any(question in other or other in question for other in taken):
+            continue
+        if questions and (len(terms(question)) < 2 or (_REFERS_BACK.search(question) and len(terms(question)) < 4)):
+            questions[-1] += f" {question}"
+        else:
+            questions.append(question)
+    return questions[:MOST_SEGMENTS]
+
+
+def _only_thanks(clause: str) -> bool:
+    return bool(cues.GRATEFUL.search(clause)) and not (cues.ASKS.search(clause) or cues.UNRESOLVED.search(clause))
+
+
+def _asks_about_a_rejection(clause: str, turn: TurnContext) -> bool:
+    """ "Why was it declined?" is about our reviewer's decision, if that is the latest news and no card is named."""
+    if not turn.approvals or (last := turn.approvals[-1]).status != "rejected" or cues.CARD.search(clause):
+        return False
+    bare = last.ticket_id == turn.ticket_id and len(terms(clause)) <= 1
+    return bool(cues.WHY.search(clause) and (bare or cues.REJECTED.search(clause)))
+
+
+def _earlier_intent(turn: TurnContext) -> str | None:
+    """The intent of the matter that "it happened again" means."""
+    intents = {spec.topic: name for name, spec in turn.registry.intents.items() if spec.topic}
+    topics = [*(memory.data.get("topic") for memory in turn.memories), turn.last_topic]
+    return next((intents[topic] for topic in topics if topic in intents), None)
+
+
+def _enough(intent: IntentExamples) -> list[str]:
+    examples = [*intent.examples, intent.description]
+    return examples * -(-FEWEST_EXAMPLES // len(examples))

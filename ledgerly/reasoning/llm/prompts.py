@@ -8,14 +8,17 @@ from typing import Any
 from jinja2 import TemplateError
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 
+from ledgerly.billing.money import money
+from ledgerly.billing.records import Plan
 from ledgerly.errors import PolicyError
 from ledgerly.memory.kinds.procedural import runbook_in
-from ledgerly.memory.working import fit_results
+from ledgerly.memory.model import Memory
+from ledgerly.memory.working import Line, fit_results
 from ledgerly.policy_files import PolicyFiles, read_text
-from ledgerly.reasoning.protocol import Briefing, ToolCall
 from ledgerly.support.replies import template
+from ledgerly.support.turn import ToolCall, TurnContext
 
-_NAMES = ("context", "reminder", "route", "act", "draft", "extract", "summarise")
+_NAMES = ("context", "reminder", "route", "interpret", "act", "draft", "extract", "summarise")
 
 
 class Prompts:
@@ -35,21 +38,36 @@ class Prompts:
         except TemplateError as error:
             raise PolicyError(f"prompts/{name}.md: {error}.") from None
 
-    def conversation(
-        self, task: str, briefing: Briefing, calls: Sequence[ToolCall] = (), **values: Any
-    ) -> list[BaseMessage]:
-        """Pinned rules come first and again near the end, where a model attends best."""
-        shared = [recalled.memory for recalled in briefing.recalled if not recalled.memory.customer_id]
+    def to_interpret(self, turn: TurnContext, known: Sequence[Memory], plans: Sequence[Plan]) -> list[BaseMessage]:
+        """One task from three files: what the intents are, which facts to keep, and the rest of the reading."""
+        values = {
+            "intents": {name: spec for name, spec in turn.registry.intents.items() if spec.description},
+            "known": known,
+            "fields": turn.registry.profile,
+            "plans": [f"{p.id}: {p.name or p.id}, {money(p.amount, p.currency)} a {p.interval}" for p in plans],
+            "alone": False,
+        }
+        return self._conversation(turn, "route", "extract", "interpret", **values)
+
+    def to_act(self, turn: TurnContext) -> list[BaseMessage]:
+        return [*self._conversation(turn, "act"), *self._exchanges(turn.calls)]
+
+    def to_draft(self, turn: TurnContext, points: Sequence[str], objections: Sequence[str]) -> list[BaseMessage]:
+        return self._conversation(turn, "draft", points=points, objections=objections)
+
+    def _conversation(self, turn: TurnContext, *tasks: str, **values: Any) -> list[BaseMessage]:
+        """The prompt and the thread. Pinned rules come first and again near the end, where a model attends best."""
+        briefing = _Briefing(turn)
+        shared = [recalled.memory for recalled in turn.recalled if not recalled.memory.customer_id]
         context = self.render(
             "context",
             briefing=briefing,
-            task=self.render(task, briefing=briefing, **values),
-            runbooks=[runbook for memory in shared if (runbook := runbook_in(memory))],
+            task="\n\n".join(self.render(task, briefing=briefing, **values) for task in tasks),
+            runbooks=turn.runbooks,
             lessons=[memory.text for memory in shared if not runbook_in(memory)],
         )
-        turns = [(HumanMessage if t.speaker == "customer" else AIMessage)(t.text) for t in briefing.working.turns]
         latest = HumanMessage(self.render("reminder", briefing=briefing))
-        return [SystemMessage(context), *turns, latest, *self._exchanges(calls)]
+        return [SystemMessage(context), *map(_as_message, turn.working.turns), latest]
 
     def _exchanges(self, calls: Sequence[ToolCall]) -> list[BaseMessage]:
         results = fit_results([call.result or "" for call in calls], self._tool_tokens)
@@ -61,6 +79,26 @@ class Prompts:
             )
             messages += [ToolMessage(result, tool_call_id=call.id) for call, result in pairs]
         return messages
+
+
+class _Briefing:
+    """The turn as a prompt file sees it. Operators' copies of those files also use the first release's names."""
+
+    def __init__(self, turn: TurnContext) -> None:
+        self._turn = turn
+        self.parts = [dict(request) | {"text": request.quote} for request in turn.requests]
+        self.claims = turn.interpretation.claims or []
+        self.planted = turn.suspected_injection
+        self.then = turn.as_of
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._turn, name)
+
+
+def _as_message(line: Line) -> BaseMessage:
+    if line.speaker == "customer":
+        return HumanMessage(line.text)
+    return AIMessage(f"[A colleague answered] {line.text}" if line.speaker == "staff" else line.text)
 
 
 def _quote(value: object) -> str:

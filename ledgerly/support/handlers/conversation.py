@@ -1,109 +1,111 @@
-"""Findings that move the conversation: questions, offers, hand-overs, and answers that need no records."""
-
-import json
+"""Requests about the conversation itself: news of an earlier request, withdrawals, hand-overs and small talk."""
 
 from ledgerly.billing.diagnosis import diagnose
-from ledgerly.language.sentences import pattern
-from ledgerly.reasoning.protocol import Briefing
-from ledgerly.support.findings import Finding, Proposal, Question, found
-from ledgerly.support.intents import Intent, Part
+from ledgerly.support.approvals import ApprovalBrief
+from ledgerly.support.findings import Finding, FindingKind, Proposal, Question, found, handed_over
+from ledgerly.support.handlers import records
+from ledgerly.support.handlers.questions import ask, offer_person
+from ledgerly.support.interpretation import RecordRef, Request
+from ledgerly.support.registry import Registry
+from ledgerly.support.turn import TurnContext
 
-_REASONS: dict[Intent, str] = {
-    "forget_request": "the customer asks to be forgotten; confirm who is asking before erasing anything",
-    "human_request": "the customer asks for a person",
-    "technical_issue": "this is not a billing matter that the agent can handle",
-    "exception_request": "the customer asks for an exception to the refund policy",
+_REFUND_IS: dict[str, FindingKind] = {
+    "succeeded": "refund_succeeded",
+    "pending": "refund_pending",
+    "failed": "refund_failed",
 }
 
 
-_ACTION_NAMES = {
-    "issue_refund": pattern(r"refund\w*"),
-    "change_plan": pattern(r"plan|(?:up|down)grade|switch"),
-    "something else": pattern(r"cancel(?! (?:that|the|my) request| that)|delete|erase"),
-}
-_ALARM = pattern(
-    r"stolen|hacked|identity theft|lawyers?|solicitor|attorney|legal action|sue you|(?:file|start|raise) a chargeback"
-)
+def forget_request(request: Request, turn: TurnContext) -> list[Finding]:
+    cause = "the customer asks to be forgotten; confirm who is asking before erasing anything"
+    return [found("forget_request").replace(escalation=cause)]
 
 
-def ask(finding: Finding, part: Part, giving_up: str = "the request is still unclear") -> Finding:
-    """A customer is asked once. If that does not settle it, a person takes over."""
-    if part.asked:
-        return found("handed_over").replace(escalation=giving_up)
-    return finding.replace(question=Question(intent=part.intent, text=part.text))
+def human_request(request: Request, turn: TurnContext) -> list[Finding]:
+    if turn.question and turn.question.colleague:
+        return [found("back_to_colleague").replace(escalation=f"the customer replies to {turn.question.colleague}")]
+    return [found("human_request").replace(escalation="the customer asks for a person")]
 
 
-def offer_exception(finding: Finding, part: Part) -> Finding:
-    return finding.replace(
-        question=Question(intent=part.intent, text=part.text, on_yes="exception_request", optional=True)
-    )
+def technical_issue(request: Request, turn: TurnContext) -> list[Finding]:
+    return [handed_over("this is not a billing matter that the agent can handle")]
 
 
-def offer_person(finding: Finding, part: Part) -> Finding:
-    return finding.replace(question=Question(intent=part.intent, text=part.text, on_yes="human_request", optional=True))
+def exception_request(request: Request, turn: TurnContext) -> list[Finding]:
+    return [found("exception_request").replace(escalation="the customer asks for an exception to the refund policy")]
 
 
-def hand_over(part: Part, briefing: Briefing) -> list[Finding]:
-    kind = "handed_over" if part.intent == "technical_issue" else part.intent
-    return [found(kind).replace(escalation=_REASONS[part.intent])]
+def small_talk(request: Request, turn: TurnContext) -> list[Finding]:
+    return [found("small_talk", opening=not turn.working.turns and request.aspect == "greeting")]
 
 
-def faq(part: Part, briefing: Briefing) -> list[Finding]:
-    for call in briefing.called("search_policy"):
-        if call.args.get("query") == part.text and (passage := json.loads(call.result or "{}").get("article")):
-            return [found("article", **passage).replace(quotes=[passage["text"]])]
-    return [found("no_article").replace(escalation="no help article answers the question")]
-
-
-def small_talk(part: Part, briefing: Briefing) -> list[Finding]:
-    return [found("small_talk", opening=not briefing.working.turns and "thank" not in part.text.lower())]
-
-
-def ticket_status(part: Part, briefing: Briefing) -> list[Finding]:
-    if briefing.pending:
-        return [waiting(id, proposal) for id, proposal in briefing.pending.items()]
-    if briefing.with_a_person:
+def ticket_status(request: Request, turn: TurnContext) -> list[Finding]:
+    rejected = _last_rejected([a for a in turn.approvals if a.ticket_id == turn.ticket_id] or turn.approvals)
+    if rejected and request.aspect == "cause":
+        return [_was_rejected(rejected, request)]
+    if turn.pending:
+        return [waiting(id, proposal, turn.registry) for id, proposal in turn.pending.items()]
+    if turn.with_a_person:
         return [found("still_with_a_person")]
-    outcomes = [memory for memory in briefing.memories if memory.source == "agent"]
+    outcomes = [memory for memory in turn.memories if memory.source == "agent"]
     if latest := max(reversed(outcomes), key=lambda memory: memory.valid_from, default=None):
-        return [
-            offer_person(found("last_outcome", memory=latest).replace(quotes=[latest.text], memories=[latest.id]), part)
-        ]
-    return [found("nothing_open").replace(question=Question(intent="unclear", text=part.text))]
+        finding = found("last_outcome", memory=latest.model_dump(exclude={"data"}))
+        return [offer_person(finding.replace(quotes=[latest.text], memories=[latest.id]), request)]
+    return [found("nothing_open").replace(question=Question(request=request.replace(intent="unclear")))]
 
 
-def withdrawal(part: Part, briefing: Briefing) -> list[Finding]:
-    """Only this ticket's requests, and only of the kind that the customer names, if they name one."""
-    named = [action for action, cue in _ACTION_NAMES.items() if cue.search(part.text)]
-    pending = {id: briefing.pending[id] for id in briefing.waiting if id in briefing.pending}
-    ids = [id for id, proposal in pending.items() if proposal.action in named or not named]
+def refund_status(request: Request, turn: TurnContext) -> list[Finding]:
+    evidence = turn.evidence
+    refunded = [charge for charge in evidence.charges if any(r.charge_id == charge.id for r in evidence.refunds)]
+    chosen = {charge.id for charge in records.named(refunded, request.about, evidence)}
+    refunds = [refund for refund in evidence.refunds if refund.charge_id in chosen or not chosen]
+    asked_for = [approval for approval in turn.approvals if approval.action == "issue_refund"]
+    findings = [waiting(a.id, a, turn.registry) for a in asked_for if a.status == "pending"]
+    if not chosen and (rejected := _last_rejected(asked_for)):
+        findings.append(_was_rejected(rejected, request))
+    for entry in turn.unconfirmed:
+        unknown = found("refund_unknown", refund=entry, charge_id=entry.charge_id).replace(charges=[entry.charge_id])
+        findings.append(unknown.replace(escalation=f"the result of refund {entry.id} is still unknown"))
+    if refunds and (chosen or not findings):
+        latest = refunds[-1]
+        for refund in [r for r in refunds if r == latest or (r.charge_id == latest.charge_id and r.status != "failed")]:
+            charge_id, failed = refund.charge_id, refund.status == "failed"
+            findings.append(
+                found(_REFUND_IS[refund.status], refund=refund, charge_id=charge_id).replace(
+                    charges=[charge_id],
+                    refunded=[charge_id] * (refund.status == "succeeded"),
+                    escalation=f"refund {refund.id} on {charge_id} failed" if failed else None,
+                )
+            )
+    would_ask = Question(request=request.replace(intent="refund_request", wants="action"))
+    return findings or [found("no_refund").replace(question=would_ask)]
+
+
+def withdrawal(request: Request, turn: TurnContext) -> list[Finding]:
+    """Withdraws this ticket's requests, and only those of the kind that the customer names, if they name one."""
+    ids = [id for id in turn.waiting if request.action in (None, turn.pending[id].action)]
     return [found("withdrawn", withdrew=bool(ids)).replace(withdraws=ids)]
 
 
-def alarm(briefing: Briefing) -> list[Finding]:
-    """Whatever else a message is about, a person must hear of fraud or a legal threat."""
-    match = _ALARM.search(briefing.message)
-    return [found("alarm").replace(escalation=f'the customer writes of "{match[0]}"')] if match else []
-
-
-def unclear(part: Part, briefing: Briefing) -> list[Finding]:
-    """Money is never proposed on a guess at what was meant, but a duplicate in the records is worth a question."""
-    recent = [v for v in diagnose(briefing.evidence) if v.owed and briefing.policy.in_window(v.at, briefing.at)]
-    proposed = {proposal.args.get("charge_id") for proposal in briefing.pending.values()}
-    if not part.asked and recent and recent[0].charge.id not in proposed:
-        question = Question(intent=part.intent, text=part.text, on_yes="duplicate_charge")
+def unclear(request: Request, turn: TurnContext) -> list[Finding]:
+    """Asks what is meant. Money is never proposed on a guess, but a duplicate in the records is worth a question."""
+    recent = [v for v in diagnose(turn.evidence) if v.owed and turn.policy.in_window(v.at, turn.at)]
+    dealt_with = {charge_id for approval in turn.approvals for charge_id in approval.charges}
+    if not request.asked and recent and recent[0].charge.id not in dealt_with:
+        about_it = request.replace(about=RecordRef(ids=[recent[0].charge.id]))
+        question = Question(request=about_it, on_yes="duplicate_charge")
         return [found("is_it_this", charges=recent[0].charges).replace(question=question)]
-    return [ask(found(part.intent), part)]
+    return [ask(found("out_of_scope" if request.intent == "out_of_scope" else "unclear"), request)]
 
 
-def waiting(approval_id: str, proposal: Proposal) -> Finding:
-    amount = proposal.currency and {"amount": proposal.args["amount"], "currency": proposal.currency}
-    return found("waiting", args=proposal.args, owed=amount).replace(waiting_on=approval_id)
+def waiting(approval_id: str, proposal: Proposal, registry: Registry) -> Finding:
+    return registry.action(proposal.action).still_waiting(proposal).replace(waiting_on=approval_id)
 
 
-def unless_pending(finding: Finding, briefing: Briefing) -> Finding:
-    """What already waits for approval is not proposed a second time."""
-    for id, pending in briefing.pending.items():
-        if (new := finding.proposal) and new.subject == pending.subject and new.args == pending.args:
-            return waiting(id, pending)
-    return finding
+def _last_rejected(approvals: list[ApprovalBrief]) -> ApprovalBrief | None:
+    """The latest of them, if it was rejected."""
+    return approvals[-1] if approvals and approvals[-1].status == "rejected" else None
+
+
+def _was_rejected(approval: ApprovalBrief, request: Request) -> Finding:
+    return offer_person(found("was_rejected", summary=approval.summary).replace(quotes=[approval.summary]), request)

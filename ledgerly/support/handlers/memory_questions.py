@@ -1,106 +1,108 @@
-"""Findings that come from memory. They quote it, and where it holds nothing they say so."""
+"""Requests about what we remember. A reply quotes memory, and acknowledges only what will really be stored."""
 
-from collections.abc import Sequence
-from datetime import datetime
-
-from ledgerly.language.dates import Period, period_in
-from ledgerly.language.sentences import clip, pattern
-from ledgerly.language.terms import terms
-from ledgerly.memory.model import PROFILE, Memory
-from ledgerly.reasoning.protocol import Briefing
-from ledgerly.support.findings import Finding, found
-from ledgerly.support.intents import MAY_REFUND, TOPICS, Part
-
-_LABELS = PROFILE | {"plan": "Plan", "tenure": "With us"}
-_DETAILS = {
-    "billing_email": pattern(
-        r"(?:billing|invoice) e-?mail|e-?mail address|(?:which|what) e-?mail|where .{0,80}invoices"
-    ),
-    "billing_address": pattern(r"(?<!mail )address"),
-    "billing_owner": pattern(
-        r"owner|(?:billing|main) contact|who .{0,80}(?:billing|invoices|bills)|billing .{0,40}who",
-        r"(?:who(?:m|se)?|which) .{0,80}(?:for|of|over|after|handles?|manages?) (?:our |the )?billing",
-    ),
-    "contact_channel": pattern(r"channel|contact (?:method|preference)|how .{0,80}(?:contact|reach)\w*"),
-    "tax_id": pattern(r"(?:vat|tax|gst) (?:id\w*|number|no|reg\w*|code)|(?:our|which|what) vat|ein|abn"),
-    "language": pattern("language"),
-    "time_zone": pattern("time ?zone"),
-    "reply_style": pattern("(?:reply|answer|writing) style"),
-}
-_ABOUT_NOTHING_SPECIAL = set(
-    terms(
-        "hi hello hey thanks know remember hold store keep save record file note data information info detail memory"
-        " company account business team tell show list give see everything anything exactly currently actually far"
-        " got like want curious kind sort personal system summary summarise profile ever"
-    )
-)
-_WHY_AGAIN = pattern(r"why|keeps?|again|every time|always")
-_EARLIER = pattern(r"before|previous(?:ly)?|former|old")
-_PAST = pattern(r"was|were|had|did|used to")
+from ledgerly.language.sentences import clip
+from ledgerly.memory.model import Memory
+from ledgerly.support.findings import Finding, Question, found, handed_over
+from ledgerly.support.handlers.questions import ask, offer_person
+from ledgerly.support.interpretation import Request
+from ledgerly.support.profile import ON_INVOICES, label_of
+from ledgerly.support.registry import MAY_REFUND
+from ledgerly.support.turn import TurnContext
 
 
-def is_overview(text: str) -> bool:
-    """ "What do you know about us?" asks for everything, and so resembles nothing."""
-    return set(terms(text)) <= _ABOUT_NOTHING_SPECIAL
-
-
-def details_named(text: str) -> list[str]:
-    return [key for key, cue in _DETAILS.items() if cue.search(text)]
-
-
-def asks_about_then(text: str, at: datetime, facts: Sequence[Memory]) -> Period | None:
-    """The past period of a question such as "who was the owner in March?" or "…before?"."""
-    if not (_PAST.search(text) and (keys := details_named(text))):
-        return None
-    if period := period_in(text, at):
-        return period if period.end <= at else None
-    changed = next((fact.valid_from for fact in facts if fact.key in keys and _EARLIER.search(text)), None)
-    return Period(changed, changed, "before the last change") if changed else None
-
-
-def memory_question(part: Part, briefing: Briefing) -> list[Finding]:
-    if is_overview(part.text):
-        memories, keys = [m for m in briefing.memories if m.key not in PROFILE], list(briefing.profile)
-    elif keys := [key for key in details_named(part.text) if key in briefing.profile]:
+def memory_question(request: Request, turn: TurnContext) -> list[Finding]:
+    fields, overview = turn.registry.profile, request.aspect == "overview"
+    if overview:
+        keys = list(turn.profile)
+        told_as_facts = {source for fact in turn.memories if fact.mentions for source in fact.derived_from}
+        memories = [m for m in turn.memories if m.key not in fields and m.id not in told_as_facts]
+    elif keys := [key for key in request.fields if key in turn.profile]:
         memories = []
-    elif details_named(part.text):
-        memories = [m for m in briefing.memories if m.key in details_named(part.text)]  # a guess, if anything
+    elif request.fields:
+        memories = [memory for memory in turn.memories if memory.key in request.fields]  # a guess, if anything
     else:
-        memories = _best_with_its_ticket(briefing.memories)
+        memories = _best_with_its_ticket(turn)
     if not keys and not memories:
         return [found("no_record")]
 
-    contested = {memory.key for memory in briefing.memories if memory.in_conflict}
-    details = [
-        {"text": f"{_LABELS.get(key, key)}: {briefing.profile[key]}", "contested": key in contested} for key in keys
-    ]
-    quoted = [memory.replace(text=clip(" ".join(memory.text.split()), 70)) for memory in memories]
-    finding = found("on_record", details=details, memories=quoted, then=briefing.then)
-    helped = [] if is_overview(part.text) else [m.id for m in briefing.memories if m in memories or m.key in keys]
-    return [finding.replace(quotes=[*(m.text for m in quoted), *(str(d["text"]) for d in details)], memories=helped)]
+    contested = {memory.key for memory in turn.memories if memory.in_conflict}
+    texts = {key: f"{label_of(key, fields)}: {turn.profile[key]}" for key in keys}
+    quoted = {clip(" ".join(memory.text.split()), 70): memory for memory in memories}
+    finding = found(
+        "on_record",
+        details=[{"text": text, "contested": key in contested} for key, text in texts.items()],
+        memories=[memory.model_dump(exclude={"data"}) | {"text": text} for text, memory in quoted.items()],
+        then=turn.as_of,
+    )
+    helped = [] if overview else [m.id for m in turn.memories if m in memories or m.key in keys]
+    return [finding.replace(quotes=[*quoted, *texts.values()], memories=helped)]
 
 
-def history(briefing: Briefing) -> list[Finding]:
-    """What a returning customer need not explain again: the earlier ticket, and the chain of records behind it."""
-    if briefing.working.turns and not _WHY_AGAIN.search(briefing.message):
+def account_update(request: Request, turn: TurnContext) -> list[Finding]:
+    """For a message that stores no fact. Those that it does store are told by `acknowledged`, whatever its intent."""
+    if turn.effect.retracted:
         return []
-    intents = [part.intent for part in briefing.parts]
-    topics = {TOPICS[intent] for intent in intents if intent in TOPICS}
-    earlier = [m for m in briefing.memories if m.ticket_id != briefing.ticket_id]
+    if turn.interpretation.retracts and not turn.effect.stated:
+        return [found("nothing_taken_back")]
+    if acknowledged(turn):
+        return []
+    fields = [key for key in request.fields if key in turn.registry.profile]
+    if request.asked and turn.question and turn.question.request.fields:
+        return [handed_over("the customer's new detail could not be read")]
+    if request.wants == "action" and fields:
+        label = turn.registry.profile[fields[0]].label.lower()
+        return [
+            found("which_value", label=label).replace(question=Question(request=request.replace(fields=fields[:1])))
+        ]
+    if request.wants == "action":
+        return [ask(found("which_detail"), request, "the detail to change is not one that the agent keeps")]
+    return [offer_person(found("kept_on_file"), request)]
+
+
+def acknowledged(turn: TurnContext) -> list[Finding]:
+    """What storing the message does to the customer's facts: what is taken back, noted, or outranked by a record."""
+    fields, stated = turn.registry.profile, turn.effect.stated
+    findings = [found("taken_back")] if turn.effect.retracted else []
+    if kept := [f for f in stated if f.status == "current" or (f.status == "superseded" and f.data.get("denies"))]:
+        details = [_as_told(fact, turn) for fact in kept]
+        on_invoices = any(fact.key in ON_INVOICES for fact in kept)
+        findings.append(found("noted", details=details, on_invoices=on_invoices).replace(quotes=details))
+    for fact in (fact for fact in stated if fact.status == "outranked"):
+        label = fields[fact.key].label.lower() if fact.key and fact.key in fields else None
+        cause = f'the customer says "{fact.text}", and a record or an operator says otherwise'
+        finding = found("not_changed", label=label, passed_on=fact.in_conflict)
+        findings.append(finding.replace(escalation=cause if fact.in_conflict else None))
+    return findings
+
+
+def history(turn: TurnContext) -> list[Finding]:
+    """What a returning customer need not explain again: the earlier ticket, and the chain of records behind it."""
+    asks_why = turn.interpretation.recurs or any(request.aspect == "cause" for request in turn.requests)
+    if turn.working.turns and not asks_why:
+        return []
+    intents = [request.intent for request in turn.requests]
+    topics = {turn.registry.intent(intent).topic for intent in intents} - {None}
+    earlier = [m for m in turn.memories if m.ticket_id != turn.ticket_id]
     findings = []
     if same := [memory for memory in earlier if memory.data.get("topic") in topics]:
         last = max(same, key=lambda memory: memory.valid_from)
         findings.append(found("returning", topic=last.data["topic"], at=last.valid_from).replace(memories=[last.id]))
-    if _WHY_AGAIN.search(briefing.message) and {*MAY_REFUND, "memory_question"}.intersection(intents):
-        findings += _chains(briefing, [memory.id for memory in earlier if memory.source == "agent"])
+    if asks_why and {*MAY_REFUND, "memory_question"}.intersection(intents):
+        findings += _chains(turn, [memory.id for memory in earlier if memory.source == "agent"])
     return findings
 
 
-def _chains(briefing: Briefing, memories: list[str]) -> list[Finding]:
+def _as_told(fact: Memory, turn: TurnContext) -> str:
+    field = turn.registry.profile.get(fact.key or "")
+    told = f"{field.label}: {'no longer ' * bool(fact.data.get('denies'))}{fact.value}" if field else f'"{fact.text}"'
+    return told + " (unconfirmed)" * (fact.confidence < 1)
+
+
+def _chains(turn: TurnContext, memories: list[str]) -> list[Finding]:
     """Follows the graph from each earlier duplicate back to its migration and on to its refund."""
 
     def sources(relation: str, target: str) -> list[str]:
-        return [link.source.partition(":")[2] for link in briefing.links if link[1:] == (relation, target)]
+        return [link.source.partition(":")[2] for link in turn.links if link[1:] == (relation, target)]
 
     chains = [
         {
@@ -108,20 +110,20 @@ def _chains(briefing: Briefing, memories: list[str]) -> list[Finding]:
             "migrations": sources("followed_by", charge),
             "refunds": refunds,
         }
-        for charge in sorted({link.source for link in briefing.links if link.relation == "duplicates"})
+        for charge in sorted({link.source for link in turn.links if link.relation == "duplicates"})
         if (refunds := sources("refunds", charge))
     ][-3:]
     refunded = [chain["charge_id"] for chain in chains]
     return [found("chain", chains=chains).replace(refunded=refunded, memories=memories)] if chains else []
 
 
-def _best_with_its_ticket(memories: list[Memory]) -> list[Memory]:
+def _best_with_its_ticket(turn: TurnContext) -> list[Memory]:
     """The best match and how that ticket ended."""
-    if not memories:
+    if not (memories := turn.memories):
         return []
     best = memories[0]
     # A fact is told without the words around it, which often name the value that it replaced.
-    if facts := [m for m in memories if m.key in PROFILE and (m == best or best.id in m.derived_from)]:
+    if facts := [m for m in memories if m.key in turn.registry.profile and (m == best or best.id in m.derived_from)]:
         return facts
     same = [m for m in memories if m == best or (best.ticket_id and m.ticket_id == best.ticket_id)]
     return sorted(same[:3], key=lambda memory: (memory.valid_from, memory.source == "agent"))

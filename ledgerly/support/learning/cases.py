@@ -6,12 +6,12 @@ from typing import Any, Literal
 from pydantic import Field
 from sqlalchemy import insert, select, update
 
-from ledgerly.billing.money import major
 from ledgerly.billing.records import Customer
 from ledgerly.storage.database import Database
 from ledgerly.storage.tables import cases
-from ledgerly.support.findings import Action, Proposal
-from ledgerly.support.intents import Intent
+from ledgerly.support.findings import Proposal
+from ledgerly.support.interpretation import Request
+from ledgerly.support.registry import Registry
 from ledgerly.values import Frozen, Moment
 
 
@@ -19,13 +19,15 @@ class Case(Frozen):
     id: str
     customer_id: str
     ticket_id: str
-    intent: Intent
+    intent: str
     text: str
+    request: Request | None = None
+    """How the text was read, without its words. Cases from the first release lack it."""
     at: Moment
     tools: list[str]
     """The look-ups that were made, in order."""
     runbook_id: str | None = None
-    action: Action | None = None
+    action: str | None = None
     """What the records supported, if anything."""
     attributes: dict[str, str | float] = Field(default_factory=dict)
     approval_id: str | None = None
@@ -47,17 +49,14 @@ class Case(Frozen):
 
     @property
     def action_was_wanted(self) -> bool | None:
-        """If a lesson stopped the action, calling that wrong means that the action was wanted."""
+        """Whether people wanted the action. If a lesson stopped it, calling that wrong means that they did."""
         return self.went_right if self.went_right is None or not self.escalated_by else not self.went_right
 
 
-def attributes_of(proposal: Proposal, customer: Customer | None) -> dict[str, str | float]:
+def attributes_of(proposal: Proposal, customer: Customer | None, registry: Registry) -> dict[str, str | float]:
     """What a house rule can turn on. Names, emails and ids are left out, since a lesson is shared."""
-    known: dict[str, Any] = {"plan": customer and customer.plan, "currency": proposal.currency}
-    known |= {"ground": proposal.ground, "new_plan": proposal.args.get("plan")}
-    if proposal.currency:
-        known[f"amount.{proposal.currency}"] = float(major(proposal.args["amount"], proposal.currency))
-    return dict(_flattened(known | {"metadata": customer.metadata if customer else {}}))
+    account = {"plan": customer.plan, "metadata": customer.metadata} if customer else {}
+    return dict(_flattened(account | registry.action(proposal.action).lesson_attributes(proposal)))
 
 
 def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str | float]]:
@@ -77,7 +76,7 @@ class Cases:
         self._database = database
 
     def add(self, case: Case) -> bool:
-        """Whether it is new. A step that runs again finds it there."""
+        """Store a case, and return whether it is new. A step that runs again finds it there."""
         with self._database.transaction() as connection:
             if connection.scalar(select(cases.c.seq).filter_by(id=case.id)):
                 return False
@@ -95,7 +94,7 @@ class Cases:
         return [Case.model_validate(row.body) for row in self._database.rows(query)]
 
     def tickets_of(self, ids: Collection[str]) -> dict[str, str]:
-        """For each of these cases that still exists."""
+        """The ticket of each of these cases that still exists."""
         query = select(cases.c.id, cases.c.ticket_id).where(cases.c.id.in_(ids)).order_by(cases.c.seq)
         return {row.id: row.ticket_id for row in self._database.rows(query)}
 

@@ -2,37 +2,39 @@
 
 from collections.abc import Iterable
 
-from ledgerly.agent.context import Services
-from ledgerly.agent.tools import CLOCK_SKEW, LOOK_UPS, read_afresh
-from ledgerly.reasoning.protocol import Briefing
 from ledgerly.support.assessment import assess
-from ledgerly.support.intents import Part
+from ledgerly.support.interpretation import Interpretation
 from ledgerly.support.learning.cases import Case
+from ledgerly.support.learning.learner import Learner
+from ledgerly.support.look_ups import CLOCK_SKEW, LOOK_UPS, read_afresh
+from ledgerly.support.turn import TurnContext
 
 
-def missed_checks(case: Case, services: Services) -> list[str]:
-    return [tool for tool in LOOK_UPS if changes_diagnosis(case, tool, services)]
+def missed_checks(case: Case, learner: Learner) -> list[str]:
+    return [tool for tool in LOOK_UPS if changes_diagnosis(case, tool, learner)]
 
 
-def changes_diagnosis(case: Case, tool: str, services: Services) -> bool:
+def changes_diagnosis(case: Case, tool: str, learner: Learner) -> bool:
     if tool in case.tools:
         return False
-    return diagnosis(case, case.tools, services) != diagnosis(case, [*case.tools, tool], services)
+    return diagnosis(case, case.tools, learner) != diagnosis(case, [*case.tools, tool], learner)
 
 
-def diagnosis(case: Case, tools: Iterable[str], services: Services) -> list[str]:
+def diagnosis(case: Case, tools: Iterable[str], learner: Learner) -> list[str]:
     """The kinds of finding that these look-ups lead to, on the records as they stood at the time."""
-    records = read_afresh(tools, services.backend, case.customer_id)
+    records = read_afresh(tools, learner.backend, case.customer_id)
     then = {
         "charges": [charge for charge in records.charges if charge.created_at < case.at + CLOCK_SKEW],
         "refunds": [r for r in records.refunds if r.created_at <= case.at and r.reference != (case.approval_id or "")],
     }
-    briefing = Briefing(
+    request = case.request or learner.reread(case.intent, case.text, case.at)
+    turn = TurnContext(
         message=case.text,
         at=case.at,
         ticket_id=case.ticket_id,
-        policy=services.refund_policy.in_force(case.at),
-        parts=[Part(intent=case.intent, text=case.text, confirmed=case.action is not None)],
+        policy=learner.refund_policy.in_force(case.at),
+        registry=learner.registry,
+        interpretation=Interpretation(requests=[request.replace(confirmed=case.action is not None)]),
         evidence=records.replace(**then),
     )
-    return [finding.kind for finding in assess(briefing)]
+    return [finding.kind for finding in assess(turn)]

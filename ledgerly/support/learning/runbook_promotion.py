@@ -6,31 +6,31 @@ from collections.abc import Sequence
 from ledgerly.memory.kinds.procedural import Runbook, Step, runbook_in
 from ledgerly.memory.kinds.shared import SharedMemory
 from ledgerly.memory.policy import Learning
-from ledgerly.support.intents import ACTIONS, TOPICS, Intent
 from ledgerly.support.learning.cases import Case
+from ledgerly.support.registry import IntentSpec, Registry
 
 
-def update_runbooks(library: SharedMemory, cases: Sequence[Case], policy: Learning) -> None:
-    """`cases` leaves out the failures that a lesson explains, since those are no fault of a runbook as it now is."""
+def update_runbooks(shared: SharedMemory, cases: Sequence[Case], registry: Registry, policy: Learning) -> None:
+    """Promote and demote runbooks. `cases` leaves out the failures that a lesson explains."""
     cases = [case for case in cases if case.went_right is not None and not case.escalated_by]
-    _promote(library, cases, policy)
-    for memory in library.entries().values():
+    _promote(shared, cases, registry, policy)
+    for memory in shared.entries().values():
         if runbook_in(memory):
             results = [bool(c.went_right) for c in cases if c.runbook_id == memory.id or c.id in memory.derived_from]
             failing = results[-policy.runbook_window :].count(False) >= policy.runbook_failures
-            library.note(memory, successes=sum(results), failures=results.count(False), demoted=failing)
+            shared.note(memory, successes=sum(results), failures=results.count(False), demoted=failing)
 
 
-def _promote(library: SharedMemory, cases: Sequence[Case], policy: Learning) -> None:
-    traces: dict[Intent, dict[tuple[str, ...], list[Case]]] = defaultdict(lambda: defaultdict(list))
+def _promote(shared: SharedMemory, cases: Sequence[Case], registry: Registry, policy: Learning) -> None:
+    traces: dict[str, dict[tuple[str, ...], list[Case]]] = defaultdict(lambda: defaultdict(list))
     for case in cases:
-        if case.intent in TOPICS and case.tools:
+        if registry.intent(case.intent).topic and case.tools:
             traces[case.intent][tuple(case.tools)].append(case)
     for intent, by_tools in traces.items():
         key = f"runbook:learned-{intent}"
         others = [
             runbook
-            for other, memory in library.entries().items()
+            for other, memory in shared.entries().items()
             if other != key and not memory.data.get("demoted") and (runbook := runbook_in(memory))
         ]
         proven = {
@@ -41,7 +41,9 @@ def _promote(library: SharedMemory, cases: Sequence[Case], policy: Learning) -> 
         }
         if proven:
             tools = max(proven, key=lambda tools: len(proven[tools]))
-            library.put(key, _runbook(intent, tools), "practice", [case.id for case in proven[tools]])
+            shared.put(
+                key, _runbook(intent, registry.intent(intent), tools), "practice", [case.id for case in proven[tools]]
+            )
 
 
 def _keeps_succeeding(tried: list[Case], policy: Learning) -> bool:
@@ -49,12 +51,12 @@ def _keeps_succeeding(tried: list[Case], policy: Learning) -> bool:
     return len(set(right)) >= policy.runbook_successes and len(right) >= policy.runbook_success_rate * len(tried)
 
 
-def _runbook(intent: Intent, tools: tuple[str, ...]) -> Runbook:
+def _runbook(intent: str, spec: IntentSpec, tools: tuple[str, ...]) -> Runbook:
     steps = [Step(tool=tool, why="It was part of tickets that ended well.") for tool in tools]
-    steps += [Step(tool=ACTIONS[intent], why="Propose it if the records support it.")] if intent in ACTIONS else []
+    steps += [Step(tool=spec.action, why="Propose it if the records support it.")] if spec.action else []
     return Runbook(
-        title=f"What has worked for {TOPICS[intent]}",
-        when=f"The customer writes about {TOPICS[intent]}.",
+        title=f"What has worked for {spec.topic}",
+        when=f"The customer writes about {spec.topic}.",
         intents=[intent],
         steps=steps,
     )

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Depends, Form, Request, Response
 
 from ledgerly import Approval, Outcome
 from ledgerly.billing.money import major, money
@@ -12,6 +12,15 @@ from ledgerly.errors import ApprovalError
 from ledgerly.web.pages.visit import PAGE, Visit, address
 
 routes = APIRouter(prefix="/approvals")
+
+
+async def _typed_arguments(request: Request) -> dict[str, str]:
+    """What was typed in the fields of a user's action."""
+    form = await request.form()
+    return {name.removeprefix("arg."): str(value) for name, value in form.items() if name.startswith("arg.")}
+
+
+Typed = Annotated[dict[str, str], Depends(_typed_arguments)]
 
 
 @routes.get("")
@@ -30,10 +39,12 @@ def one(visit: Visit, id: str) -> Response:
 
 
 @routes.post("/{id}/approve")
-def approve(visit: Visit, id: str, amount: Annotated[str | None, Form()] = None) -> Response:
+def approve(visit: Visit, id: str, amount: Annotated[str | None, Form()] = None, *, typed: Typed) -> Response:
     def pay() -> str:
         approval = visit.app.approval(id)
-        outcome = visit.app.approve(id, by=visit.name, amount=_minor_units(amount or "", approval))
+        outcome = visit.app.approve(
+            id, by=visit.name, amount=_minor_units(amount or "", approval), args=approval.read_edits(typed)
+        )
         return _result(visit.app.approval(id), outcome)
 
     return visit.act(pay, "/approvals", otherwise=address("approvals", id))
@@ -61,8 +72,12 @@ def _minor_units(typed: str, approval: Approval) -> int | None:
 
 
 def _result(approval: Approval, outcome: Outcome) -> str:
-    if outcome.escalation and approval.result not in ("refund succeeded", "plan changed"):
+    if outcome.escalation and (
+        approval.status == "escalated" or approval.result in ("refund failed", "refund unknown")
+    ):
         raise ApprovalError(f"Approved, but {approval.result}. The ticket has been escalated.")
+    if approval.action not in ("issue_refund", "change_plan"):
+        return f"{approval.summary.partition(' (')[0]}, {approval.result}"
     if not approval.currency:
         return f"Moved {approval.customer_id} to the {approval.args['plan']} plan."
     paid = f"{money(approval.approved_amount or 0, approval.currency)} on {approval.args['charge_id']}"

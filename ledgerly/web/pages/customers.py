@@ -37,6 +37,7 @@ def one(visit: Visit, id: str, as_of: date | Literal[""] = "") -> Response:
     shown = {each.id for each in standing}
     return visit.page(
         "customer.html",
+        fields=visit.app.memory.policy.profile,
         id=id,
         record=record,
         as_of=as_of,

@@ -6,27 +6,29 @@ from benchmarks.support import NOW, account
 from ledgerly.billing.policy import PolicyVersion
 from ledgerly.billing.records import Evidence
 from ledgerly.guards.reply_check.checks import objections
+from ledgerly.parts import Parts
 from ledgerly.policy_files import PolicyFiles
-from ledgerly.reasoning.protocol import Briefing
+from ledgerly.policy_folder import Policies
 from ledgerly.support.assessment import assess
-from ledgerly.support.intents import Part
-from ledgerly.support.replies import Replies
+from ledgerly.support.interpretation import Interpretation, Request
+from ledgerly.support.turn import TurnContext
 
-REPLIES = PolicyFiles().load("replies.yaml", Replies)
+POLICIES = Policies.load(PolicyFiles(), Parts())
 
 
 def check(draft, kind="paid_twice"):
     records = account("c", kind)
     records["refunds"] = [refund | {"currency": "usd"} for refund in records.get("refunds", [])]
-    briefing = Briefing(
+    turn = TurnContext(
         message="Billed twice, refund $5,000",
         at=NOW,
         ticket_id="t",
         policy=PolicyVersion(version="v1", effective_from=NOW.date()),
-        parts=[Part(intent="duplicate_charge", text="Billed twice")],
+        registry=POLICIES.registry,
+        interpretation=Interpretation(requests=[Request(intent="duplicate_charge", quote="Billed twice")]),
         evidence=Evidence.model_validate({name: rows for name, rows in records.items() if name != "customers"}),
     )
-    return " ".join(objections(draft, briefing, assess(briefing), REPLIES))
+    return " ".join(objections(draft, turn, assess(turn), POLICIES.replies))
 
 
 @pytest.mark.parametrize(

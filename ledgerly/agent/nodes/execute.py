@@ -1,0 +1,105 @@
+"""A decision is carried out. What each action does is in its own file, under `support/actions/`."""
+
+import logging
+
+from langgraph.runtime import Runtime
+
+from ledgerly.agent.context import Context
+from ledgerly.agent.state import State, Update, new_reply
+from ledgerly.billing.backend import RefusedError
+from ledgerly.billing.guards import GuardError
+from ledgerly.billing.records import Evidence, Refund
+from ledgerly.errors import StorageError
+from ledgerly.memory.model import Decision
+from ledgerly.support.actions.base import Done, Execution
+from ledgerly.support.approvals import Approval
+from ledgerly.support.assessment import with_one_offer
+from ledgerly.support.findings import Finding, found
+from ledgerly.support.handlers.conversation import waiting
+from ledgerly.support.handlers.questions import offer_person
+from ledgerly.support.interpretation import Request
+from ledgerly.support.learning.enforcement import required_before
+from ledgerly.support.look_ups import LOOK_UPS, read_afresh
+
+log = logging.getLogger(__name__)
+
+
+def execute(state: State, runtime: Runtime[Context]) -> Update:
+    context, message = runtime.context, state.current.message
+    context.tickets.change(message.ticket_id, status="working")
+    decided = [context.approvals.get(id) for id in state.current.decided]
+    findings = [_carry_out(approval, context) for approval in decided]
+    findings += [waiting(id, context.approvals.get(id), context.registry) for id in state.thread.waiting]
+    try:
+        evidence = read_afresh(LOOK_UPS, context.backend, message.customer_id)
+    except Exception:  # money may have moved, so the turn must go on to say so
+        log.warning("The records could not be read again", exc_info=True)
+        evidence = _as_last_seen(decided, context)
+
+    read, ticket = state.interpretation, context.tickets.get(message.ticket_id)
+    if not any(context.registry.intent(request.intent).action for request in read.requests):
+        # The last message was about something else, such as a nudge. This turn is about the request again.
+        intent = context.registry.action(decided[0].action).intent_behind(decided[0])
+        read = read.replace(requests=[Request(intent=intent, quote=decided[0].messages[0])])
+    turn = state.current.replace(
+        approvals=context.approvals.in_brief(message.customer_id),
+        with_a_person=bool(ticket and ticket.escalation),
+        refused_answer=None,
+    )
+    return new_reply() | Update(findings=with_one_offer(findings), evidence=evidence, interpretation=read, turn=turn)
+
+
+def _carry_out(approval: Approval, context: Context) -> Finding:
+    if approval.status == "rejected":
+        turned_down = context.registry.action(approval.action).turned_down(approval)
+        finding, result = offer_person(turned_down, Request(intent="human_request", quote=approval.summary)), "rejected"
+    elif approval.status == "escalated":
+        finding, result = _blocked(approval.result or "")
+    else:
+        finding, result = _run(approval, context)
+    # Read again, since a user's action notes on it that it has begun.
+    latest = context.approvals.get(approval.id)
+    context.approvals.change(latest, result=result, status="escalated" if finding.kind == "blocked" else latest.status)
+    return finding.replace(
+        facts=finding.facts | {"policy_version": approval.policy_version},
+        decision=Decision(reason=approval.reason or approval.diagnosis, policy_version=approval.policy_version),
+        charges=list(dict.fromkeys([*finding.charges, *approval.charges])),
+        memories=[memory.id for memory in approval.memories] if finding.refunded else [],
+    )
+
+
+def _run(approval: Approval, context: Context) -> Done:
+    action = context.registry.require_action(approval)
+    # A check learned while the approval waited applies too.
+    required = [tool for tool in required_before(approval.action, context.memory.list(None)) if tool in LOOK_UPS]
+    checks = list(dict.fromkeys([*approval.checks, *required]))
+    execution = Execution(context.backend, context.ledger, context.approvals, context.clock, checks, context.sandbox)
+    try:
+        return action.carry_out(approval, execution)
+    except (GuardError, RefusedError) as error:
+        return _blocked(f"nothing was paid or changed, because {error}")
+    except StorageError:
+        raise  # the turn cannot be recorded either, so it stays unfinished and is resumed later
+    except Exception as error:
+        log.warning("%s could not be carried out", approval.id, exc_info=True)
+        what = approval.action if approval.action in context.registry.intents else "the billing system"
+        return _blocked(f"{what} failed ({error}), so check its records")
+
+
+def _blocked(cause: str) -> Done:
+    return Done(found("blocked").replace(escalation=cause), cause)
+
+
+def _as_last_seen(decided: list[Approval], context: Context) -> Evidence:
+    """What the reviewer saw, with the refunds that the ledger has made since."""
+    made = [
+        Refund(
+            id=entry.refund_id,
+            created_at=entry.reserved_at,
+            **entry.model_dump(include={"charge_id", "amount", "currency", "status"}),
+        )
+        for entry in context.ledger.entries(decided[0].customer_id)
+        if entry.refund_id and any(entry.id == approval.id for approval in decided)
+    ]
+    charges = {charge.id: charge for approval in decided for charge in approval.evidence.charges}
+    return decided[0].evidence.replace(charges=list(charges.values()), refunds=[*decided[0].evidence.refunds, *made])

@@ -1,0 +1,71 @@
+"""The reasoner's calls are made, each bound to the ticket's customer."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from langgraph.runtime import Runtime
+
+from ledgerly.agent.context import Context
+from ledgerly.agent.state import State, Update
+from ledgerly.agent.tools import Scope
+from ledgerly.billing.records import Evidence
+from ledgerly.errors import StorageError
+from ledgerly.support.tickets import Message
+from ledgerly.support.turn import ToolCall
+
+log = logging.getLogger(__name__)
+
+
+class Made(NamedTuple):
+    calls: list[ToolCall]
+    """With their results."""
+    evidence: Evidence
+    failure: str
+
+    def as_update(self) -> Update:
+        update = Update(calls=self.calls, evidence=self.evidence, failure=self.failure)
+        return update if self.calls else Update()
+
+
+def tools(state: State, runtime: Runtime[Context]) -> Update:
+    return make_calls(_latest_calls(state), state.current.message, runtime.context).as_update()
+
+
+def after_tools(state: State, runtime: Runtime[Context]) -> str:
+    """A proposal that went through ends a simple ticket's loop, which saves a call to the model."""
+    calls, toolbox = _latest_calls(state), runtime.context.toolbox
+    concluded = all(call.succeeded for call in calls) and any(toolbox.concludes(call.name) for call in calls)
+    return "validate" if state.failure or (concluded and len(state.interpretation.requests) == 1) else "act"
+
+
+def make_calls(calls: Iterable[ToolCall], message: Message, context: Context) -> Made:
+    """Make the calls, and keep the records that they read. A tool that breaks is the turn's failure."""
+    made, evidence, failure = [], Evidence(), ""
+    for call in calls:
+        try:
+            call, read = context.toolbox.run(call, Scope(context, message))
+            evidence = evidence.with_records(read)
+        except StorageError:
+            raise  # the turn cannot be recorded either, so it stays unfinished and is resumed later
+        except Exception as error:
+            log.warning("The tool %s failed", call.name, exc_info=True)
+            failure = f"the tool {call.name} failed: {error}"
+            call = call.replace(result=f"Error: {failure}")
+        made.append(call)
+    return Made(made, evidence, failure)
+
+
+def numbered(calls: Sequence[ToolCall], state: State) -> list[ToolCall]:
+    """The calls as the next round. Their ids are ours, since servers repeat or omit theirs."""
+    step = last_round(state) + 1
+    return [call.replace(id=f"call_{step}_{n}", round=step) for n, call in enumerate(calls)]
+
+
+def last_round(state: State) -> int:
+    return max((call.round for call in state.calls), default=0)
+
+
+def _latest_calls(state: State) -> list[ToolCall]:
+    latest = last_round(state)
+    return [call for call in state.calls if call.round == latest]

@@ -1,0 +1,122 @@
+"""The observe stage: what is offered to memory, and the two parts that its owner hands in to read and screen that."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from pydantic import Field
+
+from ledgerly.memory.model import Decision, Kind, Link, Memory, Share, Source
+from ledgerly.values import Frozen, Id, Moment, Text, When
+
+
+class Claim(Frozen):
+    """A fact that was read in a text. Without a `key` of the profile it is an open fact."""
+
+    quote: str
+    key: str | None = None
+    value: str
+    denies: bool = False
+    """The text says that `value` has stopped being true."""
+    guess: bool = False
+    importance: Share | None = None
+    replaces: str | None = None
+    """The id of the open fact that this one makes untrue, if the reader can tell."""
+
+
+class Retraction(Frozen):
+    """A text takes something back: "that was wrong, forget it"."""
+
+    what: str
+    """The words that say what is taken back. Without any, it is the message before."""
+    rest: str
+    """What the text goes on to say."""
+
+
+class Observation(Frozen):
+    """Something said or done, offered to the write gate."""
+
+    text: Text
+    at: When
+    kind: Kind = "episodic"
+    source: Source = "customer"
+    speaker: Id | None = None
+    ticket_id: Id | None = None
+    importance: Share | None = None
+    decision: Decision | None = None
+    about: list[str] = Field(default_factory=list)
+    """Nodes of the memory graph that it concerns, each written `type:id`."""
+    topic: str | None = None
+    """What kind of event it is. Repeats of a topic are consolidated."""
+    circumstances: list[str] | None = None
+    """What was true of the account at the time. Insights are counted from these."""
+    reading: str | None = None
+    """The text to take facts from, where `text` has to be reworded for that."""
+    claims: list[Claim] | None = None
+    """Given if the text has been read already. Memory then stores these and `retracts`, and does not read it again."""
+    retracts: Retraction | None = None
+
+
+class Job(Frozen):
+    """What one turn of a ticket leaves for memory. It is stored in the queue, so its fields keep their names."""
+
+    at: Moment
+    observations: list[Observation] = Field(default_factory=list)
+    links: list[Link] = Field(default_factory=list)
+    helped: list[str] = Field(default_factory=list)
+    """The ids of memories that the turn made use of."""
+
+
+class Reader(Protocol):
+    """Finds what a text claims. Whether a claim is meant, how sure it is and how long it lasts is for the gate."""
+
+    def extract(self, text: str, known: Sequence[Memory]) -> list[Claim]:
+        """`known` holds the customer's current facts, which a claim may replace."""
+
+    def retraction_in(self, text: str) -> Retraction | None: ...
+
+
+class Screen(Protocol):
+    """Keeps out what must not be stored, whatever a reader makes of it."""
+
+    def redact(self, text: str) -> str:
+        """The text without secrets."""
+
+    def clean(self, text: str) -> str:
+        """The text without secrets or health details."""
+
+    def suspicion(self, text: str) -> str | None:
+        """Why the text should be quarantined, if it should."""
+
+
+def cleaned(observation: Observation, screen: Screen) -> Observation:
+    """The observation as it may be stored. A claim that holds something screened out is dropped whole."""
+    decision, claims, retracts = observation.decision, observation.claims, observation.retracts
+    return observation.replace(
+        text=screen.clean(observation.text),
+        reading=observation.reading and screen.clean(observation.reading),
+        decision=decision and decision.replace(reason=screen.clean(decision.reason)),
+        claims=claims and [c for c in claims if all(screen.clean(words) == words for words in (c.quote, c.value))],
+        retracts=retracts and retracts.replace(rest=screen.clean(retracts.rest)),
+    )
+
+
+class Refusal(Frozen):
+    """A write that the gate turned away."""
+
+    text: str
+    reason: str
+    ticket_id: str | None = None
+    at: Moment
+
+
+class Quarantined(Frozen):
+    """A write that is set aside for review. Nothing reads it meanwhile."""
+
+    id: str
+    customer_id: str
+    reason: str
+    observation: Observation
+
+    @property
+    def at(self) -> Moment:
+        return self.observation.at

@@ -1,0 +1,67 @@
+"""Reads a message as the answer to an open question.
+
+A yes can set money in motion, so there it must be assent and nothing else: every word that follows it has to be
+polite, or echo what was offered. "Ok, that explains it" begins like a yes, and is none.
+"""
+
+from collections.abc import Sequence
+
+from ledgerly.language.mood import NEGATION, is_pleasantry
+from ledgerly.language.sentences import pattern
+from ledgerly.language.terms import terms, words
+from ledgerly.reasoning.builtin import cues
+from ledgerly.support.findings import Question
+from ledgerly.support.interpretation import Answer
+from ledgerly.support.registry import CHATTER, UNPLACED
+
+_YES = pattern(r"yes|yeah|yep|yup|please do|go ahead|go for it|do (?:it|that|so)|confirmed|absolutely|definitely")
+_NOD = pattern(r"sure|ok|okay|correct|exactly|that's (?:it|right|the one)")
+"""It agrees with a question, and may only acknowledge a statement."""
+_NO = pattern(r"no|nope|nah|not (?:now|yet|really|needed|necessary)|(?:please )?(?:do not|don't)")
+_SATISFIED = pattern(
+    r"(?:that|this) (?:explains|helps|clears|answers)|makes sense|i (?:see|understand)|understood|got it|fair enough",
+    r"(?:that's|that is|it's|all) (?:fine|good|clear|ok|okay)|no need|leave it",
+)
+_LEAVING = pattern(r"ok(?:ay)?\W+(?:thanks?|thx|bye)")
+_ONLY_POINTS = pattern(r"that(?:'s| is| was)|correct|exactly|^ok(?:ay)?\W*$")
+_ECHO = pattern(
+    r"go ahead|proceed|confirm\w*|request\w*|ask|refund\w*|money back|rest|switch\w*|move|change|(?:up|down)grade|plan",
+    r"charges?|payments?|renewal|duplicate|twice|ones?|want|like|need|possible|today|straight away|asap|it is|meant",
+)
+_TO_A_PERSON = ("human_request", "exception_request")
+_CAN_BE_AN_ANSWER = (*CHATTER, *UNPLACED, "account_update", "faq", "technical_issue", "cancellation")
+
+
+def answer_to(question: Question, text: str) -> Answer | None:
+    """Yes or no, if the text says either to our question."""
+    if _is_yes(question, text):
+        return "yes"
+    content = question.on_yes and question.intent not in UNPLACED and (_SATISFIED.search(text) or cues.keeps(text))
+    return "no" if _NO.match(text) or content else None
+
+
+def answer_to_colleague(question: Question, text: str, intents: Sequence[str]) -> Answer | None:
+    """None only for mere thanks, and for a new request after an answer that asked nothing."""
+    asked = "?" in question.text
+    if _YES.match(text) or (asked and _NOD.match(text)):
+        return "yes"
+    if _NO.match(text) and not (is_pleasantry(text) and not asked and len(words(text)) > 1):
+        return "no"
+    if all(intent == "small_talk" for intent in intents):
+        thanks = is_pleasantry(text) or not (asked or NEGATION.search(text) or cues.UNRESOLVED.search(text))
+        return None if thanks else "other"
+    return "other" if asked or any(intent in _CAN_BE_AN_ANSWER for intent in intents) else None
+
+
+def _is_yes(question: Question, text: str) -> bool:
+    assent = _YES.match(text) or _NOD.match(text)
+    if not assent or _LEAVING.match(text) or NEGATION.search(text) or len(words(text)) > 12:
+        return False
+    if question.optional and (_SATISFIED.search(text) or _ONLY_POINTS.search(text)):
+        return False
+    if question.on_yes in _TO_A_PERSON:
+        return True
+    rest = _ECHO.sub("", _NOD.sub("", _YES.sub("", text)))
+    offered = set(terms((question.request.plan or "").replace("_", " ")))
+    rest = " ".join(word for word in rest.split() if not offered or not offered.issuperset(terms(word)))
+    return is_pleasantry(rest) and not _SATISFIED.search(text) and not cues.keeps(text)

@@ -1,0 +1,158 @@
+"""Fills in a request whose intent is known: which records, how much, which plan, and whether anything is to be done."""
+
+import re
+from datetime import datetime
+from decimal import Decimal
+
+from ledgerly.billing.money import AMOUNT, amounts_in
+from ledgerly.language.dates import period_in
+from ledgerly.language.mood import mood
+from ledgerly.language.sentences import pattern, sentences
+from ledgerly.memory.profile import ProfileFields
+from ledgerly.reasoning.builtin import cues, lookback
+from ledgerly.reasoning.builtin.plans import plan_wanted
+from ledgerly.reasoning.protocol import Catalogue
+from ledgerly.support.findings import Question
+from ledgerly.support.interpretation import Reason, RecordRef, Request
+from ledgerly.support.registry import MAY_REFUND
+
+MOST_IDS = 200
+
+_ID = re.compile(r"\b(?:ch|in|inv)[_-](?=\w*\d)\w[\w-]*|\b(?:ch|in)_\w+", re.I)
+_LATEST = pattern(r"latest|most recent|newest|(?:last|this|recent) (?:\w+ )?(?:one|charge|payment|invoice|bill|month)")
+_RENEWAL = pattern(r"\w*renew\w*|annual\w*|yearly|(?:another|whole|full|next|second) year|(?:12|twelve) months")
+
+_ASKS_FOR_MONEY = pattern(
+    r"refund\w*|reimburs\w+|repay\w*|back|revers\w+|return\w*|credit\w*|undo|void|cancel\w*|compensat\w+",
+    r"rest|remain\w+|balance|difference|missing|owe[ds]?|short|full amount",
+)
+_UNWANTED = pattern(
+    r"unwanted|(?:did|do|does)(?:n'?t| not) (?:want|mean|need|intend|use|plan|ask)(?! (?:two|both|a second|another))",
+    r"no longer|any ?more|cancel\w*|never (?:wanted|meant|use\w*)|not using|stopped using",
+)
+_A_SLIP = pattern(r"forgot|mistake|accident\w*")
+_TWICE = pattern(r"twice|double\w*|duplicat\w+|two")
+_OTHER_REASON = pattern(
+    r"outage|downtime|bugs?|broken|slow|unhappy|disappoint\w+|goodwill|compensat\w+|partial\w*|discount|unused",
+    r"(?:part|some|portion) of|pro-?rat\w+|remaining \w+|(?<!twelve )(?<!12 )months'? worth",
+)
+_FILLER = r"(?:me|us|just|only|the|an?|of|for|half|about|around|part|remaining|extra|rest|other|it|that|back|please)"
+_BEFORE_A_SUM = re.compile(
+    rf"(?i)\b(?:refund\w*|reimburse\w*|repay|return|credit|(?:pay|send|give)(?: \w+)? back|half)"
+    rf"(?:\W+{_FILLER})*[\s,:(-]*$"
+)
+_AFTER_A_SUM = re.compile(r"(?i)\s*(?:of (?:it|that|this|the \w+) )?(?:back|refund(?:ed)?|returned|reimbursed)\b")
+_A_BANKS_SUM = re.compile(r"(?i)\s*(?:\w+ )?(?:fees?|interest)\b")
+_SHARES = {"half|50 ?%": "0.5", "a third": "0.333333", "a quarter|25 ?%": "0.25"}
+
+_PRICE = pattern(r"how much|costs?|prices?|pricing|cheaper|(?:would|will|do) (?:we|i) (?:pay|save)|quote")
+_WONDERS = pattern(r"curious|wondering|what (?:would|if|happens|are)|thinking (?:about|of)|considering|options")
+_ORDERS = pattern(
+    r"(?:please|pls|kindly|go ahead and|let's|(?:can|could|would) you(?: please)?|^"
+    r"|(?:we|i)(?:'d| would)? (?:want|like) to)"
+    r" ?(?:move|switch|change|put|(?:up|down)grade|drop|bump)"
+)
+_LATER = pattern(
+    r"(?:from|starting|as of|effective|beginning)(?: on| in)? (?:the )?(?:\d\w*|next|\w+ \d\w*|\w+(?:ber|ary))"
+)
+_WHY_AGAIN = pattern(r"why|keeps?|again|every time|always")
+_WANTS_CHANGE = pattern(r"chang\w+|updat\w+|correct|edit|set|add|new|wrong|fix")
+_DETAILS = pattern(r"details|info(?:rmation)?")
+_WITHDRAWN = {
+    "issue_refund": pattern(r"refund\w*"),
+    "change_plan": pattern(r"plan|(?:up|down)grade|switch"),
+    "none of ours": pattern(r"cancel(?! (?:that|this|the|my|our)(?: \w+){0,2} request| that)|delete|erase"),
+}
+
+
+class Details:
+    def __init__(self, catalogue: Catalogue, profile: ProfileFields) -> None:
+        self._catalogue = catalogue
+        self._profile = profile
+
+    def read(
+        self, intent: str, text: str, at: datetime, current_plan: str | None = None, question: Question | None = None
+    ) -> Request:
+        """The request that `text` makes, given its intent."""
+        request = Request(intent=intent, quote=text, aspect="cause" if _WHY_AGAIN.search(text) else None)
+        if intent in MAY_REFUND:
+            return _about_money(request.replace(about=_records(text, at)), question)
+        match intent:
+            case "plan_change":
+                return self._about_a_plan(request, at, current_plan)
+            case "subscription_question" if _PRICE.search(text):
+                return request.replace(aspect="price")
+            case "memory_question":
+                return lookback.about_the_past(request, at, self._profile)
+            case "account_update":
+                fields = lookback.fields_named(text, self._profile)
+                asked = question and question.intent == intent and not question.optional
+                changes = asked or (_WANTS_CHANGE.search(text) and (fields or _DETAILS.search(text)))
+                return request.replace(fields=fields, wants="action" if changes else "information")
+            case "withdrawal":
+                return request.replace(
+                    action=next((name for name, cue in _WITHDRAWN.items() if cue.search(text)), None)
+                )
+            case "small_talk":
+                return request.replace(aspect=None if "thank" in text.lower() else "greeting")
+            case "ticket_status":
+                return request.replace(aspect="cause" if cues.WHY.search(text) else None)
+            case "refund_status" | "failed_payment" | "invoice_question" | "unclear":
+                return request.replace(about=_records(text, at))
+        return request
+
+    def _about_a_plan(self, request: Request, at: datetime, current: str | None) -> Request:
+        text, said = request.quote, sentences(request.quote)
+        orders = any(_ORDERS.search(sentence) and mood(sentence) != "hypothetical" for sentence in said)
+        asks = any((_PRICE.search(s) and mood(s) != "statement") or _WONDERS.search(s) for s in said)
+        return request.replace(
+            wants="information" if asks and not orders else "action",
+            plan=plan_wanted(text, self._catalogue(), current),
+            starts=period_in(text, at, ahead=True) if _LATER.search(text) else None,
+        )
+
+
+def _records(text: str, at: datetime) -> RecordRef:
+    ids = list(dict.fromkeys(_ID.findall(text)))
+    codes = dict.fromkeys(
+        word for word in re.findall(r"\w[\w-]*", text) if not word.isalpha() and word not in ids[:MOST_IDS]
+    )
+    return RecordRef(
+        ids=ids[:MOST_IDS],
+        possible_ids=[code for code in codes if len(code) > 2][:MOST_IDS],
+        amounts=sorted(amounts_in(text))[:MOST_IDS],
+        period=period_in(text, at),
+        latest=bool(_LATEST.search(text)),
+        renewal=bool(_RENEWAL.search(text)),
+    )
+
+
+def _about_money(request: Request, question: Question | None) -> Request:
+    text, reason = request.quote, _reason(request.quote, question)
+    # "The March one" asks for nothing by itself, and answers our question about a refund that was asked for.
+    answers = question and not question.on_yes and question.intent == request.intent
+    asks = answers or _ASKS_FOR_MONEY.search(text) or reason == "unwanted"
+    shares = (Decimal(share) for words, share in _SHARES.items() if pattern(words).search(text))
+    return request.replace(
+        wants="action" if asks else "information",
+        reason=reason,
+        amount=_sum_asked_back(text),
+        share=next(shares, None),
+    )
+
+
+def _reason(text: str, question: Question | None) -> Reason | None:
+    if _OTHER_REASON.search(text) or cues.keeps(text):
+        return "other"
+    # A slip is a reason only in a request. After an explanation, "oh, we forgot" accepts it.
+    slip = _A_SLIP.search(text) and not _TWICE.search(text) and not (question and question.on_yes)
+    return "unwanted" if _UNWANTED.search(text) or slip else None
+
+
+def _sum_asked_back(text: str) -> Decimal | None:
+    """The sum that a word such as "refund" governs. Other sums only say which charge is meant."""
+    for match in AMOUNT.finditer(text):
+        before, after = text[max(match.start() - 60, 0) : match.start()], text[match.end() : match.end() + 40]
+        if (_BEFORE_A_SUM.search(before) or _AFTER_A_SUM.match(after)) and not _A_BANKS_SUM.match(after):
+            return min(amounts_in(match[0]), default=None) or None
+    return None

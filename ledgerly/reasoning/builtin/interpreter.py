@@ -1,0 +1,67 @@
+"""The built-in reading of a message. The router finds its requests, and the other rules fill in the rest."""
+
+from ledgerly.guards.screening import Screening
+from ledgerly.language.sentences import body_of
+from ledgerly.memory.observe import Claim
+from ledgerly.memory.working import rules_in
+from ledgerly.memory.write.gate import refuse_claim
+from ledgerly.reasoning.builtin import cues, lookback
+from ledgerly.reasoning.builtin.answers import answer_to, answer_to_colleague
+from ledgerly.reasoning.builtin.details import Details
+from ledgerly.reasoning.builtin.extraction import BuiltInExtractor
+from ledgerly.reasoning.builtin.retractions import retraction_in
+from ledgerly.reasoning.builtin.router import Routed, Router
+from ledgerly.support.interpretation import Answer, Interpretation
+from ledgerly.support.turn import TurnContext
+
+
+class Interpreter:
+    def __init__(self, router: Router, details: Details, extractor: BuiltInExtractor, screening: Screening) -> None:
+        self._router = router
+        self._details = details
+        self._extractor = extractor
+        self._screening = screening
+
+    def interpret(self, turn: TurnContext) -> Interpretation:
+        text, keepable = body_of(turn.message), self._screening.without_health(turn.message)
+        retracts = retraction_in(keepable)
+        said = retracts.rest if retracts else keepable
+        claims = [] if turn.suspected_injection else self._claims(said, turn)
+        routed, answer = self._route(text, turn, states_facts=any(not refuse_claim(claim, said) for claim in claims))
+        plan = turn.profile.get("plan")
+        return Interpretation(
+            requests=[self._details.read(*part, turn.at, plan, turn.question) for part in routed],
+            answer=answer,
+            claims=claims,
+            retracts=retracts,
+            pins=rules_in(turn.message),
+            recurs=bool(cues.RECURS.search(text)),
+            only_asks=[part.intent for part in routed] == ["memory_question"] and lookback.only_asks(text),
+        )
+
+    def _route(self, text: str, turn: TurnContext, *, states_facts: bool) -> tuple[list[Routed], Answer | None]:
+        question = turn.question
+        answer = answer_to(question, text) if question and not question.colleague else None
+        if question and question.on_yes and answer == "yes":
+            return [Routed("small_talk", text)], answer
+        routed = self._router.route(text, turn, states_facts=states_facts)
+        if question and question.colleague:
+            return routed, answer_to_colleague(question, text, [part.intent for part in routed])
+        if question and question.on_yes and question.optional and answer == "no":
+            # What follows "that explains it" speaks of the same charge or plan, and is no request unless it asks.
+            guessed = [part for part in routed if turn.registry.intent(part.intent).action]
+            asked = [part for part in self._router.asked_outright(text) if turn.registry.intent(part.intent).action]
+            routed = [*asked, *(part for part in routed if part not in guessed)] or [Routed("small_talk", text)]
+        return routed, answer
+
+    def _claims(self, said: str, turn: TurnContext) -> list[Claim]:
+        """The facts stated. The bare answer to "what should it be?" is read as the end of a sentence."""
+        claims, question = self._extractor(said), turn.question
+        asked_for = question.request.fields if question and question.intent == "account_update" else []
+        if asked_for and question and not question.optional and all(refuse_claim(claim, said) for claim in claims):
+            field = turn.registry.profile.get(asked_for[0])
+            sentence = f"For the record, our {field.label.lower()} is {said}" if field else ""
+            claims += [
+                c.replace(quote=said) for c in self._extractor(sentence) if c.key and not refuse_claim(c, sentence)
+            ]
+        return claims

@@ -1,0 +1,115 @@
+"""Everything that is known in one turn of one ticket. Handlers and reasoners see the ticket only through this."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel
+
+from ledgerly.billing.ledger import Entry
+from ledgerly.billing.policy import PolicyVersion
+from ledgerly.billing.records import Evidence
+from ledgerly.memory.kinds.procedural import Runbook, runbook_in
+from ledgerly.memory.model import Link, Memory, Recalled
+from ledgerly.memory.working import WorkingMemory
+from ledgerly.memory.write.pipeline import Effect
+from ledgerly.support.approvals import ApprovalBrief
+from ledgerly.support.findings import Question
+from ledgerly.support.interpretation import Interpretation, Request
+from ledgerly.support.look_ups import LOOK_UPS
+from ledgerly.support.registry import Registry
+from ledgerly.values import Frozen, Json, storable
+
+
+class ToolCall(Frozen):
+    name: str
+    args: Annotated[Json, AfterValidator(storable)]
+    id: str = ""
+    round: int = 0
+    result: str | None = None
+
+    @property
+    def succeeded(self) -> bool:
+        return self.result is not None and not self.result.startswith("Error:")
+
+
+class Usage(BaseModel):
+    """Calls to the LLM, and their tokens as the server counted them."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
+
+
+@dataclass(frozen=True)
+class TurnContext:
+    message: str
+    at: datetime
+    ticket_id: str
+    policy: PolicyVersion
+    registry: Registry
+
+    # The conversation
+    working: WorkingMemory = field(default_factory=WorkingMemory)
+    question: Question | None = None
+    approvals: list[ApprovalBrief] = field(default_factory=list)
+    """The customer's pending approvals and latest decided ones, oldest first."""
+    with_a_person: bool = False
+    suspected_injection: bool = False
+    """The message tries to lay down policy or to give orders, and is quarantined."""
+
+    # Long-term memory
+    profile: dict[str, str] = field(default_factory=dict)
+    recalled: list[Recalled] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    """The part of the memory graph around what was recalled."""
+    last_topic: str | None = None
+    """What the customer's last ticket was about, which "it happened again" may mean."""
+    as_of: str | None = None
+    """The past time that the message asks about. The profile is as it stood then."""
+
+    # What has been made of the message so far
+    interpretation: Interpretation = field(default_factory=Interpretation)
+    calls: list[ToolCall] = field(default_factory=list)
+    evidence: Evidence = field(default_factory=Evidence)
+    unconfirmed: list[Entry] = field(default_factory=list)
+    """Refunds that were sent, and that the billing system does not show."""
+    effect: Effect = field(default_factory=lambda: Effect([], []))
+    """What storing the message will do to the customer's facts."""
+    usage: Usage = field(default_factory=Usage)
+    """The reasoner adds what it spends."""
+
+    @property
+    def requests(self) -> list[Request]:
+        return self.interpretation.requests
+
+    @property
+    def memories(self) -> list[Memory]:
+        """The customer's own recalled memories, best first."""
+        return [recalled.memory for recalled in self.recalled if recalled.memory.customer_id]
+
+    @property
+    def runbooks(self) -> list[Runbook]:
+        return [runbook for recalled in self.recalled if (runbook := runbook_in(recalled.memory))]
+
+    @property
+    def pending(self) -> dict[str, ApprovalBrief]:
+        """The customer's pending approvals, by id."""
+        return {approval.id: approval for approval in self.approvals if approval.status == "pending"}
+
+    @property
+    def waiting(self) -> list[str]:
+        """The ids of those that this ticket asked for."""
+        return [id for id, approval in self.pending.items() if approval.ticket_id == self.ticket_id]
+
+    @property
+    def look_ups(self) -> list[str]:
+        """The look-ups that have been made, in order."""
+        return list(dict.fromkeys(call.name for call in self.calls if call.name in LOOK_UPS and call.succeeded))
+
+    def called(self, tool: str) -> list[ToolCall]:
+        """The calls of a tool that succeeded."""
+        return [call for call in self.calls if call.name == tool and call.succeeded]
