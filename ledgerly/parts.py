@@ -108,13 +108,13 @@ def _fault_of(action: type[Action]) -> str | None:
         return "has examples that are not a list of sentences"
     if action.run is Action.run:
         return "has no run method. Add `def run(self, customer_id, key)`"
-    for method, arguments in ((action.run, ("self", "customer_id", "key")), (action.check, ("self", "account"))):
-        if iscoroutinefunction(method):
-            return f"has an async {method.__name__}. Make it a plain method"
+    for name, arguments in (("run", ("self", "customer_id", "key")), ("check", ("self", "account"))):
+        if iscoroutinefunction(method := getattr(action, name)):
+            return f"has an async {name}. Make it a plain method"
         try:
             signature(method).bind(*arguments)
         except TypeError:
-            return f"must have {method.__name__}({', '.join(arguments)})"
+            return f"must have {name}({', '.join(arguments)})"
     if customer := next(_customer_arguments(_schema("actions", action.__name__, action)), None):
         return f"would let the model choose {customer}. Remove that field: run is given the ticket's customer"
     return None

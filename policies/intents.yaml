@@ -359,6 +359,10 @@ subscription_question:
     - Remind me which tier we have and what it costs.
     - till when is my plan valid
     - What are the prices of your plans?
+    - What would we pay on the next tier up?
+    - If we moved to yearly billing, how much would that come to?
+    - Before we decide anything, what would switching to Pro cost us?
+    - Just out of interest, how much more is the bigger plan?
 
 plan_change:
   description: The customer wants to upgrade, downgrade or switch their plan.

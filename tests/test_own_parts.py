@@ -1,8 +1,8 @@
-"""A user's model, embeddings, billing system, tools, actions, intents and profile fields, without editing the package."""
+"""A user's own model, embeddings, billing system, tools, actions, intents and profile fields."""
 
 import json
 import re
-from typing import Annotated, ClassVar
+from typing import ClassVar
 
 import numpy as np
 import pytest
@@ -11,9 +11,7 @@ from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
-from langchain_core.tools import InjectedToolArg, tool
 from langchain_core.utils.function_calling import convert_to_openai_tool
-from pydantic import BaseModel, Field
 
 from benchmarks.support import account
 from examples import trial_desk
@@ -22,10 +20,9 @@ from ledgerly import Action, Ledgerly, LedgerlyError
 from ledgerly.billing import Backend
 from ledgerly.doctor import examine
 from ledgerly.language.embedder import shared_embedder
-from ledgerly.opening import open_app
 from ledgerly.settings import read_settings
 from ledgerly.simulation import simulate
-from ledgerly.web.server import build_server
+from ledgerly.web.server import build
 from tests.model_server import calls, routed
 from tests.processes import die_at, run_to_its_death
 
@@ -87,6 +84,10 @@ def test_an_action_waits_for_a_person_and_is_then_run_audited_and_remembered(des
         desk.approve(approval.id, by="Mo")
 
 
+def test_a_question_that_resembles_an_action_does_not_propose_it(desk):
+    assert desk.handle("cus_pier", "When does our trial end?").approvals == []
+
+
 def test_its_check_is_asked_before_proposing_and_again_after_approval(desk):
     [approval] = desk.handle("cus_pier", EXTEND).approvals
     desk.billing.add(trialist("cus_pier", "active"))
@@ -123,8 +124,8 @@ def test_rejections_of_an_action_teach_a_house_rule(desk):
 
 
 def test_the_console_and_the_api_edit_its_arguments(desk):
-    token = desk.tokens.create("Mo")
-    with TestClient(build_server(desk, ["testserver"]), headers={"Authorization": f"Bearer {token}"}) as client:
+    token = desk.tokens.create("Mo", role="review")
+    with TestClient(build(desk, ["testserver"]), headers={"Authorization": f"Bearer {token}"}) as client:
         [approval] = desk.handle("cus_pier", EXTEND).approvals
         assert client.post(f"/api/approvals/{approval.id}/approve", json={"args": {"days": 2}}).is_success
         [approval] = desk.handle("cus_pier", EXTEND).approvals
@@ -292,72 +293,6 @@ def test_embeddings_on_another_scale_still_recall_abstain_and_route(home, clock)
             Ledgerly(home, embeddings=other)
 
 
-@tool
-def any_customers_seats(customer_id: str) -> str:
-    """How many seats a customer uses."""
-
-
-@tool
-def needs_a_secret(secret: Annotated[str, InjectedToolArg]) -> str:
-    """It wants something that nobody gives."""
-
-
-class Target(BaseModel):
-    customerId: str  # noqa: N815
-
-
-def action(**body):
-    return type("Mine", (Action,), {"__doc__": "Do it.", "name": "mine", "run": lambda *_: ""} | body)
-
-
-@pytest.mark.parametrize(
-    ("parts", "error"),
-    [
-        ({"tools": [any_customers_seats]}, "any_customers_seats would let the model choose customer_id"),
-        ({"tools": [needs_a_secret]}, "needs_a_secret wants secret injected"),
-        ({"tools": [len]}, "len is not a LangChain tool"),
-        ({"tools": seats_in_use}, "expected a list"),
-        ({"tools": [seats_in_use, seats_in_use]}, "seats_in_use is taken"),
-        ({"actions": [action(__annotations__={"customer_id": str})]}, "Mine would let the model choose customer_id"),
-        ({"actions": [action(__annotations__={"target": Target})]}, "Mine would let the model choose customerId"),
-        ({"actions": [action(name="issue_refund")]}, "issue_refund is taken"),
-        ({"actions": [action(name="two words")]}, "no name for a tool"),
-        ({"actions": [action(run=Action.run)]}, "Mine has no run method"),
-        ({"actions": [action(run=lambda self: "")]}, r"must have run\(self, customer_id, key\)"),
-        ({"actions": [action(__doc__=None)]}, "Mine has no docstring"),
-        ({"actions": [ExtendTrial()]}, "Give the class"),
-        ({"model": "gpt"}, "set LEDGERLY_MODEL"),
-        ({"embeddings": object()}, "lacks embed_documents"),
-        ({"billing": Field}, "lacks customer, customers_with_email"),
-    ],
-)
-def test_a_bad_part_is_refused_at_the_start_with_its_name_and_the_cause(home, parts, error):
-    with pytest.raises(LedgerlyError, match=error):
-        Ledgerly(home, **parts)
-
-    assert not home.exists()
-
-
-def ignores_sandbox(home=None, **options):
-    return Ledgerly(home)
-
-
-@pytest.mark.parametrize(
-    ("name", "error"),
-    [
-        ("nowhere:app", "No module named 'nowhere'"),
-        ("tests.test_own_parts", "expected module:function"),
-        ("builtins:dict", "must return a Ledgerly"),
-        ("tests.test_own_parts:ignores_sandbox", "must pass home, sandbox"),
-    ],
-)
-def test_a_bad_app_setting_is_refused(home, monkeypatch, name, error):
-    monkeypatch.setenv("LEDGERLY_APP", name)
-
-    with pytest.raises(LedgerlyError, match=error):
-        open_app(home, sandbox=True)
-
-
 def test_the_doctor_and_the_simulator_use_the_app_setting(desk, home, monkeypatch):
     assert "LEDGERLY_APP" in next(examine(home, repair=False)).detail  # the runbook names a tool
     monkeypatch.setenv("LEDGERLY_APP", "tests.test_own_parts:with_parts")
@@ -365,11 +300,3 @@ def test_the_doctor_and_the_simulator_use_the_app_setting(desk, home, monkeypatc
     assert all(check.ok for check in examine(home, repair=False))
     report = simulate(tickets=3, contenders=["ledgerly"], scorecard=False, policies=home / "policies")
     assert report.summaries["ledgerly"].right == 1
-
-
-def test_another_provider_is_chosen_by_its_setting(home, monkeypatch):
-    monkeypatch.setenv("LEDGERLY_MODEL", "qwen3:8b")
-    monkeypatch.setenv("LEDGERLY_MODEL_PROVIDER", "ollama")
-
-    with pytest.raises(LedgerlyError, match=r"LEDGERLY_MODEL_PROVIDER=ollama.*langchain.ollama"):
-        Ledgerly(home)

@@ -38,6 +38,16 @@ class Classifier(Generic[Label]):
         chances = _softmax(self._features(text) @ self._weights).tolist()
         return dict(sorted(zip(self._examples, chances, strict=True), key=lambda entry: -entry[1]))
 
+    def nearest(self, text: str) -> tuple[Label, float]:
+        """The label of the most similar example, and that cosine. It suits a label with too few to learn from."""
+        vector = self._embedder.embed(text)
+        likeness = {label: float((vectors @ vector).max()) for label, vectors in self._example_vectors.items()}
+        return max(likeness.items(), key=lambda entry: entry[1])
+
+    @cached_property
+    def _example_vectors(self) -> dict[Label, Vectors]:
+        return {label: self._embedder.embed_all(texts) for label, texts in self._examples.items()}
+
     def _features(self, text: str) -> Vectors:
         present = set(terms(text))
         bag = np.zeros(len(self._vocabulary))

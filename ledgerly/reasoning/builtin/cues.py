@@ -62,6 +62,7 @@ ABOUT_US = pattern(r"(?:are|do|did|have) we|am i|(?:what|who|which|where)(?:'s| 
 NODS = pattern(r"yes|yeah|yep|yup|sure|correct|exactly|please do|go ahead|that's (?:it|right)")
 NUDGE = pattern(r"updates?|news|waiting|bump|ping|anyone|yet")
 WH_WORD = pattern(r"why|what|where|when|how(?! are)|who|not sure")
+ASKS_FOR_A_FACT = pattern(r"when|why|who|which|what(?! about)|how (?:long|many|much)")
 RECURS = pattern(
     r"(?<!thanks )(?<!you )(?<!hello )(?<!hi )again",
     r"same (?:\w+ )?(?:thing|problem|issue|story|error|mistake|trouble|as)",

@@ -99,7 +99,9 @@ class Details:
                 return request.replace(aspect="cause" if cues.WHY.search(text) else None)
             case "refund_status" | "failed_payment" | "invoice_question" | "unclear":
                 return request.replace(about=_records(text, at))
-        return request
+        # "When does the trial end?" resembles a request to extend it, and is none.
+        only_wonders = all(cues.ASKS_FOR_A_FACT.match(sentence) for sentence in sentences(text))
+        return request.replace(wants="information") if only_wonders else request
 
     def _about_a_plan(self, request: Request, at: datetime, current: str | None) -> Request:
         text, said = request.quote, sentences(request.quote)

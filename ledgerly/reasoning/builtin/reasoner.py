@@ -67,5 +67,5 @@ def _steps(turn: TurnContext) -> Iterator[ToolCall]:
             yield ToolCall(name=step.tool, args=args.get(step.tool, {}))
     tools = [lesson.read for entry in turn.recalled if (lesson := lesson_in(entry.memory)) and lesson.read]
     tools += [tool for request in turn.requests for tool in turn.registry.intent(request.intent).look_ups]
-    tools += [request.intent for request in turn.requests if request.intent in own]
+    tools += [request.intent for request in turn.requests if request.intent in own and request.wants == "action"]
     yield from (ToolCall(name=tool, args={}) for tool in tools)

@@ -22,6 +22,8 @@ LIKELY = 0.4
 """Below this, a message is unclear."""
 SURE = 0.65
 CERTAIN = 0.9
+ALIKE = 0.45
+"""A text that the classifier cannot place has a user's intent, if its nearest example is theirs and this alike."""
 
 MOST_SEGMENTS = 30
 LONGEST_READ = 500
@@ -31,6 +33,7 @@ _COMPLAINTS = ("duplicate_charge", "unexpected_charge", "failed_payment", "refun
 """Telling of one of these is asking for help with it. Any other intent has to be asked for."""
 _NO_REQUEST = (*CHATTER, "out_of_scope", "unclear", "account_update")
 _HAS_AN_ARTICLE = ("cancellation", "failed_payment", "invoice_question")
+_ABOUT_THE_PLAN = ("plan_change", "subscription_question")
 _SAYS_LITTLE = ("technical_issue", "memory_question", "human_request")
 
 
@@ -50,6 +53,7 @@ class Router:
         self._cues = {name: compile_phrases(intent.cues) for name, intent in intents.items() if intent.cues}
         examples = {name: intent.examples if name in BUILT_IN else _enough(intent) for name, intent in intents.items()}
         self._classifier = Classifier(examples, list(self._cues.values()), embedder)
+        self._has_own_intents = bool(intents.keys() - BUILT_IN.keys())
 
     def route(self, text: str, turn: TurnContext, *, states_facts: bool) -> list[Routed]:
         """What the text asks for. What is declined or thanked for is taken out first, since it reads like a request."""
@@ -94,7 +98,8 @@ class Router:
             # "The problem I reported before is back" sounds like a fault in the product, but names none.
             requests = {name: said for name, said in requests.items() if name not in _SAYS_LITTLE}
             intent = "unclear" if intent in _SAYS_LITTLE and _earlier_intent(turn) else intent
-        if not requests and states_facts and not (intent in _COMPLAINTS and chance >= SURE):
+        more_than_facts = (intent in _COMPLAINTS and chance >= SURE) or (intent not in BUILT_IN and "?" in text)
+        if not requests and states_facts and not more_than_facts:
             return [Routed("account_update", text)]
         if not requests and cues.RECURS.search(text) and (intent in _NO_REQUEST or chance < SURE):
             intent = _earlier_intent(turn) or intent
@@ -111,6 +116,14 @@ class Router:
     def _classify(self, text: str) -> tuple[str, float]:
         if not is_latin(text):
             return "unclear", 0
+        intent, chance = self._likeliest(text)
+        if intent in UNPLACED and self._has_own_intents:
+            nearest, likeness = self._classifier.nearest(clip(text, LONGEST_READ))
+            if nearest not in BUILT_IN and likeness >= ALIKE:
+                return nearest, LIKELY
+        return intent, chance
+
+    def _likeliest(self, text: str) -> tuple[str, float]:
         chances = self._classifier.probabilities(clip(text, LONGEST_READ))
         intent, chance = next(iter(chances.items()))
         money = cues.MONEY.search(text)
@@ -129,6 +142,8 @@ class Router:
             return "faq" if cues.HOW_IT_WORKS.search(text) else "subscription_question", chance
         if intent in _HAS_AN_ARTICLE and cues.IN_GENERAL.search(text) and not cues.OUR_OWN.search(text):
             return "faq", chance
+        if intent in _ABOUT_THE_PLAN and self._cued(intent, text):
+            chance = max(chance, min(sum(chances[name] for name in _ABOUT_THE_PLAN), LIKELY))
         misread = intent in CHATTER and "?" in text and not self._cued("ticket_status", text)
         return intent if chance >= LIKELY and not misread else "unclear", chance
 
