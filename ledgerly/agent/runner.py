@@ -166,7 +166,9 @@ class TicketRunner:
     def _run(self, ticket_id: str, entry: Any) -> Outcome:
         state = self.graph.invoke(entry, _thread(ticket_id), context=self._context, durability="sync")
         self._checkpoints.keep_latest(ticket_id, CHECKPOINTS_KEPT)
-        return Outcome.model_validate(state["outcome"])
+        outcome = Outcome.model_validate(state["outcome"])
+        self._context.memory.start_writes(outcome.customer_id)
+        return outcome
 
 
 def _thread(ticket_id: str) -> RunnableConfig:

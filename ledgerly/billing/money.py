@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from babel.numbers import format_currency, get_currency_precision, list_currencies
 
@@ -23,6 +24,7 @@ def minor(amount: Decimal, currency: str) -> int:
     return int(amount.scaleb(get_currency_precision(currency.upper())))
 
 
+@lru_cache(maxsize=1024)
 def money(amount: int, currency: str) -> str:
     return format_currency(major(amount, currency), currency.upper(), locale="en_US")
 

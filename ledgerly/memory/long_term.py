@@ -99,8 +99,14 @@ class LongTermMemory:
         return pipeline.effect_of(self._writes.rehearse(customer_id), observation)
 
     def submit(self, customer_id: str, job: Job) -> None:
-        """Queue a turn's writes durably, and run them now or in the background, by the setting."""
-        self._writes.submit(customer_id, job, background=self._background)
+        """Queue a turn's writes durably. They run now, or by the setting at `start_writes` or the next read."""
+        self._writes.put(customer_id, job)
+        if not self._background:
+            self._writes.catch_up(customer_id)
+
+    def start_writes(self, customer_id: str) -> None:
+        """Run the queued writes in the background. Call it when the turn is over: both need the database's lock."""
+        self._writes.run_in_background(customer_id)
 
     def recall(
         self,

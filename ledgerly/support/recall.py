@@ -70,7 +70,10 @@ class Recall:
         if spec.lane == "faq" and not named:
             return []
         situation = spec.description or f"The customer's message: {request.intent.replace('_', ' ')}."
-        recalled = self._memory.recall(None, f"{situation} {clip(request.quote, 40)}", k=50)
+        rivals = [id for id, runbook in usable.items() if runbook and runbook.serves(request.intent)]
+        if len(rivals) > len(named[:1]) or any(is_insight(entry.memory) for entry in shared.values()):
+            situation += f" {clip(request.quote, 40)}"  # with nothing to choose, the cached vector of the rest will do
+        recalled = self._memory.recall(None, situation, k=50)
         runbooks = [r for r in recalled if (runbook := usable.get(r.memory.id)) and runbook.serves(request.intent)]
         # An insight's sources are other customers' memories, whose ids have no place in this thread.
         insights = [r.replace(memory=r.memory.replace(derived_from=[])) for r in recalled if is_insight(r.memory)]
@@ -87,8 +90,10 @@ class Recall:
     def _search(self, message: Message, query: str, period: Period | None) -> Recollection:
         memory, as_of = self._memory, period and period.last
         degraded = memory.degraded  # asked first, so that a server which hangs is found out within seconds
-        found = memory.explain(message.customer_id, query, k=3 * RECALLED, as_of=as_of)
-        topics = [m.data.get("topic") for m in memory.list(message.customer_id) if m.ticket_id != message.ticket_id]
+        current = memory.list(message.customer_id)
+        is_new = not (current or memory.list(message.customer_id, history=True))
+        found = memory.explain(message.customer_id, "" if is_new else query, k=3 * RECALLED, as_of=as_of)
+        topics = [m.data.get("topic") for m in current if m.ticket_id != message.ticket_id]
         recollection = Recollection(
             profile=memory.profile(message.customer_id, as_of=as_of),
             recalled=_shortlist([entry for entry in found.recalled if entry.memory.customer_id]),

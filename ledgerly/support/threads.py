@@ -33,3 +33,4 @@ def answer_in_person(
     tickets.change(ticket.id, status=status, escalation=None, active_at=now)
     noted = Observation(text=said.text, at=now, source="agent", speaker="staff", ticket_id=ticket.id)
     memory.submit(ticket.customer_id, Job(at=now, observations=[noted]))
+    memory.start_writes(ticket.customer_id)

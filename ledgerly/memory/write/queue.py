@@ -38,7 +38,7 @@ class WriteQueue:
         view = self.store.view(None if customer_id is None else checked(Id, customer_id, "customer_id"))
         if not (customer_id and view.writes_queued):
             return view
-        self._catch_up(customer_id)
+        self.catch_up(customer_id)
         return self.store.view(customer_id)
 
     def read(self, customer_id: str | None) -> Snapshot:
@@ -60,18 +60,17 @@ class WriteQueue:
         """An edit that is never committed."""
         return Writer(self.read(customer_id).copy(), self._reader, self.screen, self.clock())
 
-    def submit(self, customer_id: str, job: Job, *, background: bool) -> None:
+    def put(self, customer_id: str, job: Job) -> None:
+        self.store.database.run(insert(jobs).values(customer_id=customer_id, body=job.to_json()))
+
+    def run_in_background(self, customer_id: str) -> None:
         def attempt() -> None:
             try:
-                self._catch_up(customer_id)
+                self.catch_up(customer_id)
             except Exception as error:
                 log.warning("A memory write failed, and stays queued for the next read: %r", error)
 
-        self.store.database.run(insert(jobs).values(customer_id=customer_id, body=job.to_json()))
-        if background:
-            self._worker.submit(attempt)
-        else:
-            self._catch_up(customer_id)
+        self._worker.submit(attempt)
 
     def flush(self) -> None:
         for scope in self.store.waiting():
@@ -81,7 +80,7 @@ class WriteQueue:
     def close(self) -> None:
         self._worker.shutdown()
 
-    def _catch_up(self, customer_id: str) -> None:
+    def catch_up(self, customer_id: str) -> None:
         if self.store.database.rows(_QUEUED, customer=customer_id):
             with self.write(customer_id):
                 pass
