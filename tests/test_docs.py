@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import typer
+import yaml
 from typer.testing import CliRunner
 
 from ledgerly import Ledgerly
@@ -41,7 +42,13 @@ def test_a_yaml_example_is_accepted(code, initialised):
     path = initialised / code.partition("\n")[0].removeprefix("# ")
     path.write_text(code)
 
-    if "policies" in path.parts:
+    if path.name in ("intents.yaml", "memory.yaml"):
+        entries = yaml.safe_load(code)
+        [(name, entry)] = entries.get("profile", entries).items()
+        with Ledgerly() as app:
+            app.billing.add({"customers": [{"id": "c"}]})
+            assert name in (app.handle("c", entry["examples"][0]).intent, *app.memory.profile("c"))
+    elif "policies" in path.parts:
         with Ledgerly() as app:
             assert any(memory.text.partition(".")[0] in code for memory in app.memory.list(None))
     else:

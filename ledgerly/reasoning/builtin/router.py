@@ -23,7 +23,7 @@ LIKELY = 0.4
 SURE = 0.65
 CERTAIN = 0.9
 ALIKE = 0.45
-"""A text that the classifier cannot place has a user's intent, if its nearest example is theirs and this alike."""
+"""A text that the classifier is unsure of has a user's intent, if its nearest example is theirs and this alike."""
 
 MOST_SEGMENTS = 30
 LONGEST_READ = 500
@@ -77,7 +77,7 @@ class Router:
 
     def asked_outright(self, text: str) -> list[Routed]:
         """Only what the text asks for in so many words, with no guess at the rest."""
-        requests = {name: said for name, said in self._requests(text).items() if cues.ASKS.search(said) or "?" in said}
+        requests = {name: said for name, said in self._requests(text).items() if _asks(said)}
         return _merged(requests, text)
 
     def _parts(self, text: str, turn: TurnContext, states_facts: bool) -> list[Routed]:
@@ -98,7 +98,7 @@ class Router:
             # "The problem I reported before is back" sounds like a fault in the product, but names none.
             requests = {name: said for name, said in requests.items() if name not in _SAYS_LITTLE}
             intent = "unclear" if intent in _SAYS_LITTLE and _earlier_intent(turn) else intent
-        more_than_facts = (intent in _COMPLAINTS and chance >= SURE) or (intent not in BUILT_IN and "?" in text)
+        more_than_facts = (intent in _COMPLAINTS and chance >= SURE) or (intent not in BUILT_IN and _asks(text))
         if not requests and states_facts and not more_than_facts:
             return [Routed("account_update", text)]
         if not requests and cues.RECURS.search(text) and (intent in _NO_REQUEST or chance < SURE):
@@ -117,7 +117,7 @@ class Router:
         if not is_latin(text):
             return "unclear", 0
         intent, chance = self._likeliest(text)
-        if intent in UNPLACED and self._has_own_intents:
+        if self._has_own_intents and (intent in UNPLACED or chance < SURE):
             nearest, likeness = self._classifier.nearest(clip(text, LONGEST_READ))
             if nearest not in BUILT_IN and likeness >= ALIKE:
                 return nearest, LIKELY
@@ -156,7 +156,7 @@ class Router:
         requests: dict[str, str] = {}
         for segment in [segment for segment in segments if not is_pleasantry(segment)][:MOST_SEGMENTS]:
             intent, chance = self._classify(segment)
-            asks = intent in _COMPLAINTS or cues.ASKS.search(segment) or "?" in segment
+            asks = intent in _COMPLAINTS or _asks(segment)
             # "If this goes on we will cancel" is a warning, and no cancellation.
             supposes = mood(segment) == "hypothetical" and "?" not in segment and "please" not in segment.lower()
             bar = SURE if "?" in segment else CERTAIN
@@ -238,6 +238,10 @@ def _separate_questions(text: str, taken: Sequence[str]) -> list[str]:
         else:
             questions.append(question)
     return questions[:MOST_SEGMENTS]
+
+
+def _asks(text: str) -> bool:
+    return bool(cues.ASKS.search(text)) or "?" in text
 
 
 def _only_thanks(clause: str) -> bool:
