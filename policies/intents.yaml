@@ -200,7 +200,7 @@ refund_status:
     - Has the manager signed off on my refund yet?
 
 unexpected_charge:
-  description: The customer sees a charge they do not recognise or an amount higher than expected.
+  description: The customer asks what a charge is for, or why a bill is higher or lower than before.
   cues:
     - recogni[sz]e|unexpected|extra|unknown|strange|higher|more than|overcharg\w+|fee|(?:what|why)\b.*\b(?:charge|bill|debit)\w*
   examples:
@@ -249,6 +249,21 @@ unexpected_charge:
     - I'm on the free tier, there shouldn't be any charges at all.
     - What's this currency surcharge you added to my payment?
     - Could you look into why my latest payment was so steep?
+    - Why is this invoice more than the previous one?
+    - What changed between the last two bills?
+    - The amount went up again and I'd like to know the reason.
+    - Our invoice is lower than normal, is that right?
+    - Please explain why June cost more than May.
+    - the total on INV-3310 is different from the one before
+    - We normally pay 120 but this time it's 150. How come?
+    - Can you account for the increase in what you billed us?
+    - Why are we paying more now?
+    - What was the payment on 14 March for?
+    - What did you charge us for in April?
+    - Tell me what the 86.40 debit covers.
+    - Which service does this payment relate to?
+    - A payment to you shows on the statement and I can't tell what it was.
+    - What were we billed for last Tuesday?
 
 failed_payment:
   description: A payment was declined or failed, or the account is past due.
@@ -308,7 +323,6 @@ invoice_question:
     - list my invoices
     - What period does the last bill cover?
     - I need all of our receipts from last year for the accountant.
-    - When is my next invoice due?
     - pls resend the october invoice, cant find it
     - Do we have any open invoices right now?
     - What's the invoice number for the payment on 2 June?
@@ -323,7 +337,6 @@ invoice_question:
     - What date was our first invoice issued?
     - Can you confirm that the January bill is marked as settled?
     - Which plan is shown on invoice 2207?
-    - What will my upcoming bill come to?
     - need my invocie for expenses
     - Pull up my billing history please.
     - Was the last invoice for May or for June?
@@ -332,12 +345,22 @@ invoice_question:
     - What's our outstanding balance?
     - I'd like to see my last three bills.
     - Is it possible to have again the receipt of my subscription? I deleted the mail.
+    - What is invoice AB-20417 for?
+    - Please give me a breakdown of the February bill.
+    - What does invoice 5521 cover?
+    - Could you itemise our latest invoice?
+    - What are the lines on the invoice dated 9 May?
+    - I have an invoice from you and need to know what it relates to.
 
 subscription_question:
-  description: The customer asks about their own plan, next renewal or balance, or what a plan costs.
+  description: The customer asks about their own plan, seats, balance, next renewal or end date, or what a plan or a number of seats would cost.
   cues:
     - (?:what|which) plan|next (?:bill\w*|payment|charge|renewal)|owe|outstanding|balance due|still (?:subscribed|active)
     - when\b.*\brenew\w*|(?:how much|cost|price)\b.*\b(?:plan|upgrade|tier)|(?:plan|upgrade|tier)\b.*\b(?:cost|price)s?
+    - (?:next|upcoming|coming) (?:\w+ )?(?:invoice|renewal|payment|bill|charge)|renewal (?:date|amount|price)
+    - (?:when|what (?:day|date)|how (?:long|many days))\b.*\b(?:trial|subscription|access)\b.*\b(?:ends?|expires?|runs?|stops?|lasts?)
+    - how (?:long|much time|many days)\b.*\b(?:left|remain\w*)
+    - (?:how much|what would|cost|price|quote)\b.*\b(?:seats?|licen[cs]es?|users?|annual\w*|yearly)|(?:seats?|licen[cs]es?|users?|annual\w*|yearly)\b.*\b(?:how much|what would|cost|price)
   examples:
     - What plan am I on?
     - Which plan are we on?
@@ -363,11 +386,42 @@ subscription_question:
     - If we moved to yearly billing, how much would that come to?
     - Before we decide anything, what would switching to Pro cost us?
     - Just out of interest, how much more is the bigger plan?
+    - When is my next invoice due?
+    - What will my upcoming bill come to?
+    - How much will we be charged when we renew?
+    - What's the date and amount of our next renewal?
+    - How many seats are we paying for?
+    - How many licences does our renewal cover?
+    - On what day does the next payment go out?
+    - I need our renewal date, price and user count for the budget.
+    - What will you take from the card next time?
+    - When does our trial finish?
+    - How many days of the free trial are left?
+    - What date does the trial period expire?
+    - We've cancelled. On which day does the account stop working?
+    - Until when do we have access after our cancellation?
+    - When will our subscription end?
+    - What is the last day of our cancelled plan?
+    - How much time is left before our account closes?
+    - What would 40 seats cost us?
+    - How much extra for three more users?
+    - If we went down to 8 licences, what would we pay?
+    - Could you quote us for 60 people on the top plan?
+    - We might hire ten more staff. What would the bill be then?
+    - How much would we save by paying annually?
+    - What would a year in advance cost for our account?
+    - What would we be paying with half the seats?
+    - Price for 15 seats, billed yearly?
+    - What would that plan come to in euros for our team?
+    - How much less would it be if we removed two people?
+    - Only asking for now, what is the cost of one more seat?
+    - What would our invoice be on the cheaper plan?
 
 plan_change:
-  description: The customer wants to upgrade, downgrade or switch their plan.
+  description: The customer wants to upgrade, downgrade or switch their plan, or to add or remove seats.
   cues:
     - upgrad\w+|downgrad\w+|switch\w*|plans?|tier|annual\w*|monthly|yearly|(?:move|put|bump|drop) (?:me|us)
+    - (?:add|remove|drop|reduce|increase|cut|need|down to|up to)\b.{0,30}\b(?:seats?|licen[cs]es?)
   examples:
     - I want to change our plan.
     - Upgrade us to business.
@@ -415,6 +469,11 @@ plan_change:
     - Make it the pro plan for us, effective now.
     - We have outgrown this tier and want the business plan applied.
     - Go ahead with the starter plan for our workspace.
+    - Please add three seats.
+    - Reduce us to 10 licences.
+    - We need two more seats from today, please add them.
+    - Remove 4 seats from our subscription.
+    - Increase our seat count to 50.
 
 cancellation:
   description: The customer wants to cancel the subscription or close the account.
@@ -725,6 +784,8 @@ faq:
     - What's your refund policy?
     - How many days after buying do customers have to ask for a refund?
     - Are annual plans refundable in general?
+    - Are renewals refundable?
+    - Is a yearly payment refundable?
     - How long do refunds usually take?
     - Do refunds go to the original card or become credit?
     - is there a money back guarantee
@@ -734,6 +795,8 @@ faq:
     - what does prorated mean
     - Which payment methods do you accept?
     - Do you take PayPal?
+    - Do you accept Mastercard or Diners Club?
+    - Is direct debit an option?
     - is possible to pay with bank transfer?
     - What currencies can you bill in?
     - How do I update my card?

@@ -3,7 +3,8 @@
 #   say    what the customer is told. A line that begins with ~ is left out for those who want short replies.
 #   note   what is written to memory as the ticket's outcome.
 # A sentence with "yes" in quotes is an offer. A reply makes one at most, and leaves the others out.
-# Filters: money (an amount with its currency), day, charge (id, amount and day), series (a, b and c).
+# Filters: money (a record's amount, or `number | money(currency)`), day, charge and invoice (each with its amount
+# and day), series (a, b and c).
 
 greeting: '{{ "Dear customer," if formal else "Hello," }}'
 sign_off: "Ledgerly support (automated reply from built-in rules, not an LLM)"
@@ -33,7 +34,7 @@ findings:
       You were charged more than once for the same thing: {{ charges | map("charge") | series }}.
       ~ I am sorry about that.
       {% if owed.amount < charge.amount %}
-      Earlier refunds account for part of it.
+      Earlier refunds or credit account for part of it.
       {% endif %}
       I have asked for approval to refund {{ owed | money }} on {{ charge.id }}. Nothing has been paid back yet.
       ~ We will write again once a colleague has decided.
@@ -56,6 +57,11 @@ findings:
     say: |
       A colleague has already reviewed the duplicate {{ charge | charge }}, and settled on a smaller amount than the whole.
       If you would like to ask for the rest, reply "yes".
+  older_duplicates:
+    say: |
+      I also found earlier duplicates: {{ charges | map("charge") | series }}{{ ", and " ~ more ~ " more" if more }}.
+      Those are older than our {{ policy.window_days }}-day refund window, so I have passed them to a colleague.
+    note: Older duplicates, {{ charges | map(attribute="id") | series }}, went to a person.
   waiting:
     say: |
       {% if owed %}
@@ -76,6 +82,14 @@ findings:
     note: >
       Refunded {{ refund | money }} on {{ charge_id }}, {{ "a duplicate charge" if ground == "duplicate" else "an unwanted annual renewal" }},
       under policy {{ policy_version }}.
+  ending_passed_on:
+    say: |
+      {% if whole %}
+      I have asked a colleague to end the subscription, and they will confirm that with you.
+      {% else %}
+      A colleague will confirm with you whether the subscription is to end.
+      {% endif %}
+    note: A person was asked to end the subscription.
   refund_succeeded:
     say: |
       We refunded {{ refund | money }} on {{ charge_id }} on {{ refund.created_at | day }}.
@@ -149,9 +163,21 @@ findings:
     note: Explained that {{ charge | charge }} was still pending and not collected.
   already_refunded:
     say: |
+      {% for refund in others %}
+      We refunded {{ refund | money }} on {{ refund.charge_id }} on {{ refund.created_at | day }}.
+      {% endfor %}
       We have already refunded {{ total | money }} on {{ charge.id }}, on {{ last.created_at | day }}, so nothing more is owed.
       ~ The charge stays on your statement, and the credit appears as a line of its own within 5 to 10 business days.
     note: Explained that {{ charge | charge }} had already been refunded.
+  already_credited:
+    say: |
+      Nothing more is owed on {{ charges | map("charge") | series }}:
+      - {{ credit | money(currency) }} went to your account as credit.
+      {% for refund in refunds %}
+      - {{ refund | money }} on {{ refund.charge_id }} {{ "went to your payment method" if refund.status == "succeeded" else "is pending with our payment provider" }}.
+      {% endfor %}
+      If you still think it is wrong, reply "yes" and I will escalate it as an exception.
+    note: Explained that nothing more was owed on {{ charges | map(attribute="id") | series }}, after {{ credit | money(currency) }} of credit.
   disputed:
     say: |
       {{ charge | charge }} is under dispute with your bank. While that is open the bank decides on the money, and we cannot refund it.
@@ -167,6 +193,20 @@ findings:
       {{ charges | map("charge") | series }} pay for separate subscriptions, so they are not duplicates.
       If you did not mean to have more than one, reply "yes" and I will escalate it as an exception.
     note: Explained that {{ charge | charge }} paid for a separate subscription.
+  separate_purchases:
+    say: |
+      These charges are for different things, so they are not duplicates:
+      {% for each in charges %}
+      {% set invoice = invoices[loop.index0] %}
+      - {{ each | charge }}: {{ invoice.lines | map(attribute="description") | select | join("; ") or invoice.description or "invoice " ~ (invoice.number or invoice.id) }}
+      {% endfor %}
+      If you still think one is wrong, reply "yes" and I will escalate it as an exception.
+    note: Explained that {{ charge | charge }} paid for a separate purchase.
+  after_the_end:
+    say: |
+      {{ charge | charge }} was taken after your subscription ended.
+      I have passed this to a colleague, who will check it and write to you.
+    note: "{{ charge | charge }} was taken after the subscription ended, and went to a person."
   conflict:
     say: |
       Our records of these charges do not agree with each other, and I do not want to guess.
@@ -225,13 +265,65 @@ findings:
       If that is what you are writing about, reply "yes". Otherwise, could you tell me a little more?
   charge_explained:
     say: |
-      {{ charge | charge }} is {{ {"succeeded": "the payment", "pending": "a pending payment", "failed": "a failed payment"}[charge.status] }} for {{ "invoice " ~ invoice.id if invoice else "your account" }}{% if invoice and invoice.description %} ("{{ invoice.description }}"){% endif %}{% if invoice and invoice.period_start and invoice.period_end %}, covering {{ invoice.period_start | day }} to {{ invoice.period_end | day }}{% endif %}.
+      {{ charge | charge }} is {{ {"succeeded": "the payment", "pending": "a pending payment", "failed": "a failed payment"}[charge.status] }} for {{ "invoice " ~ (invoice.number or invoice.id) if invoice else "invoice " ~ charge.invoice_number if charge.invoice_number else "your account" }}{% if invoice and invoice.description %} ("{{ invoice.description }}"){% endif %}{% if invoice and invoice.period_start and invoice.period_end %}, covering {{ invoice.period_start | day }} to {{ invoice.period_end | day }}{% endif %}.
       {% if charge.status == "succeeded" %}
       If that does not explain it, reply "yes" and I will escalate it.
       {% else %}
       We have not collected that money.
       {% endif %}
     note: Explained what {{ charge | charge }} was for.
+  bill:
+    say: |
+      {% set currency = invoice.currency %}
+      {% if charge %}
+      {{ charge | charge }} is {{ {"succeeded": "the payment", "pending": "a pending payment", "failed": "a failed payment"}[charge.status] }} for invoice {{ invoice.number or invoice.id }}.
+      {% endif %}
+      Invoice {{ invoice | invoice }} is {{ "a prorated bill, for a change in the middle of a period" if proration else "for " ~ invoice.description if invoice.description else "for your subscription" }}{% if invoice.period_start and invoice.period_end %}, from {{ invoice.period_start | day }} to {{ invoice.period_end | day }}{% endif %}{{ ":" if lines or invoice.tax or invoice.discount else "." }}
+      {% for line in lines %}
+      - {{ line.what or "Item" }}{{ " (quantity " ~ line.quantity ~ ")" if (line.quantity or 1) > 1 and line.quantity | string not in (line.what or "") }}: {{ line.amount | money(currency) }}
+      {% endfor %}
+      {% if other_lines %}
+      - Other lines: {{ other_lines | money(currency) }}
+      {% endif %}
+      {% if invoice.discount %}
+      - Discount{{ " (coupon " ~ invoice.coupon ~ ")" if invoice.coupon }}: {{ (-invoice.discount) | money(currency) }}
+      {% endif %}
+      {% if invoice.tax %}
+      - Tax (VAT or sales tax){{ ", included above" if tax_is_included }}: {{ invoice.tax | money(currency) }}
+      {% endif %}
+      {% if invoice.due is not none and invoice.due < invoice.amount %}
+      - Left to pay after your balance and other payments: {{ invoice.due | money(currency) }}
+      {% endif %}
+    note: Explained what invoice {{ invoice | invoice }} was for.
+  bill_compared:
+    say: |
+      {% set currency = invoice.currency %}
+      {% set gap = invoice.amount - before.amount %}
+      Invoice {{ invoice | invoice }} is {{ "the same as" if not gap else gap | abs | money(currency) ~ (" more than" if gap > 0 else " less than") }} the regular one before it, {{ before | invoice }}{{ ":" if changes else "." }}
+      {% for change in changes %}
+      {% set name = names.get(change.name, change.name) %}
+      {% set effect = ("adds " if change.amount >= 0 else "takes off ") ~ change.amount | abs | money(currency) %}
+      {% if change.kind == "seats" %}
+      - {{ "The quantity of " ~ name if name and change.name not in names else "Your seats" }} went from {{ change.old }} to {{ change.new }}, which {{ effect }}.
+      {% elif change.kind == "plan" %}
+      - The plan went from {{ names.get(change.old, change.old) }} to {{ names.get(change.new, change.new) }}, which {{ effect }}.
+      {% elif change.kind in ("price", "item") %}
+      - The {{ "unit price" if change.kind == "price" else "amount" }} for {{ name }} went from {{ change.old | money(currency) }} to {{ change.new | money(currency) }}, which {{ effect }}.
+      {% elif change.kind in ("added", "removed") %}
+      - {{ name or "A line" }} is {{ "new on this invoice" if change.kind == "added" else "no longer on it" }}, which {{ effect }}.
+      {% elif change.kind == "proration" %}
+      - Proration, for changes in the middle of a period, {{ effect }}.
+      {% elif change.kind == "discount" %}
+      - The discount{{ " from coupon " ~ change.name if change.name }} {{ "has ended" if not change.new else "is new" if not change.old else "went from " ~ change.old | money(currency) ~ " to " ~ change.new | money(currency) }}, which {{ effect }}.
+      {% elif change.kind == "tax" %}
+      - Tax went from {{ change.old | money(currency) }} to {{ change.new | money(currency) }}, which {{ effect }}.
+      {% else %}
+      - Our records do not show the reason for {{ change.amount | abs | money(currency) }} of the difference.
+      {% endif %}
+      {% endfor %}
+    note: Compared invoice {{ invoice | invoice }} with the one before it, {{ before | invoice }}.
+  not_explained:
+    say: If that does not explain it, reply "yes" and I will pass this to a colleague.
 
   # The account
   failed_payment:
@@ -257,7 +349,7 @@ findings:
     say: |
       Here is what I have:
       {% for each in invoices %}
-      - Invoice {{ each.id }} of {{ each.created_at | day }}: {{ each | money }}, {{ "paid" if each.paid else "unpaid" }}{% if each.period_start and each.period_end %}, for {{ each.period_start | day }} to {{ each.period_end | day }}{% endif %}.
+      - Invoice {{ each.number or each.id }} of {{ each.created_at | day }}: {{ each | money }}, {{ "void" if each.status == "void" else "paid" if each.paid else "unpaid" }}{% if each.period_start and each.period_end %}, for {{ each.period_start | day }} to {{ each.period_end | day }}{% endif %}.
       {% endfor %}
       ~ You can download each one under Settings > Billing > Invoices.
       If you need something changed or explained, reply "yes" and I will pass this to a colleague.
@@ -266,14 +358,14 @@ findings:
     say: |
       I cannot find that invoice on your account.{{ " These are the latest:" if invoices }}
       {% for each in invoices %}
-      - {{ each.id }} of {{ each.created_at | day }}, {{ each | money }}
+      - {{ each.number or each.id }} of {{ each.created_at | day }}, {{ each | money }}
       {% endfor %}
       Which date and amount is it for?
   which_plan:
     say: |
       Which plan would you like{{ " instead of " ~ current if current }}?
       {% for plan in plans if plan.id != current %}
-      - {{ plan.id }}: {{ plan | money }} a {{ plan.interval }}
+      - {{ plan.name or plan.id }}: {{ plan | money }}{{ " per seat" if plan.per_seat }} a {{ plan.interval }}
       {% endfor %}
   scheduled_change:
     say: I can only request a change that starts now, so I have passed this to a colleague to schedule.
@@ -287,16 +379,64 @@ findings:
       Your latest invoice runs to {{ latest.period_end | day }}{{ ", and the next period is billed after that" if not ended }}.
       {% endif %}
       {% for each in unpaid %}
-      Invoice {{ each.id }} for {{ each | money }} is unpaid.
+      Invoice {{ each.number or each.id }} for {{ each | money }} is unpaid.
       {% else %}
       You have no unpaid invoices.
       {% endfor %}
+  subscription_details:
+    say: |
+      {% set it = subscription %}
+      {{ "You were" if over else "You are" }} on the {{ plan }} plan{{ ", with " ~ seats ~ (" seat" if seats == 1 else " seats") if seats }}.
+      {% if it.trial_ends_at %}
+      Your trial {{ "ends" if on_trial else "ended" }} on {{ it.trial_ends_at | day }}.
+      {% endif %}
+      {% if over %}
+      The subscription has ended{{ ", on " ~ it.ends_at | day if it.ends_at }}, and will not renew.
+      {% elif not renews %}
+      The subscription ends on {{ it.ends_at | day }}, and will not renew. You can use it until then.
+      {% elif it.renews_at %}
+      It {{ "was due to renew" if renewal_is_past else "renews" }} on {{ it.renews_at | day }}{{ ", and is set to end on " ~ it.ends_at | day if it.ends_at }}.
+      {% elif last and last.period_end and not on_trial %}
+      Your latest invoice runs to {{ last.period_end | day }}, and the next period is billed after that.
+      {% endif %}
+      {% if cost %}
+      {% set currency = cost.currency %}
+      It costs {{ cost.amount | money(currency) }}{{ " per seat" if cost.per_seat and not cost.seats }}{{ " a " ~ cost.interval if cost.interval }}{{ " (" ~ cost.seats ~ " × " ~ cost.unit | money(currency) ~ ")" if cost.seats }}, {{ "with tax included" if cost.taxed == "included" else "before tax" }}.
+      {% if cost.total != cost.amount and renews and (cost.seats or not cost.per_seat) %}
+      {% set adjustments = cost.extras | map(attribute="description") | select | list + [("a discount of " ~ cost.discount | money(currency)) ~ (" (" ~ cost.coupon ~ ")" if cost.coupon else "")] * (cost.discount > 0) + ["tax at " ~ cost.tax_rate ~ "%"] * (cost.taxed == "added") %}
+      With {{ adjustments | series or "the other lines" }}, as on your last invoice, the next one comes to {{ cost.total | money(currency) }}.
+      {% elif cost.taxed == "not_last_time" %}
+      ~ Your last invoice had no tax.
+      {% endif %}
+      {% elif last %}
+      Your latest invoice was {{ last | invoice }}.
+      {% endif %}
+      {% if overdue %}
+      A payment on it is overdue.
+      {% endif %}
+  estimate:
+    say: |
+      {% set currency = cost.currency %}
+      {{ plan }}{{ " with " ~ cost.seats ~ (" seat" if cost.seats == 1 else " seats") if cost.seats }} would cost {{ cost.amount | money(currency) }}{{ " per seat" if cost.per_seat and not cost.seats }}{{ " a " ~ cost.interval if cost.interval }}{{ " (" ~ cost.seats ~ " × " ~ cost.unit | money(currency) ~ ")" if cost.seats }}, {{ "with tax included" if cost.taxed == "included" else "before tax" }}.
+      {% if cost.total != cost.amount and (cost.seats or not cost.per_seat) %}
+      {% set adjustments = cost.extras | map(attribute="description") | select | list + [("a discount of " ~ cost.discount | money(currency)) ~ (" (" ~ cost.coupon ~ ")" if cost.coupon else "")] * (cost.discount > 0) + ["tax at " ~ cost.tax_rate ~ "%"] * (cost.taxed == "added") %}
+      With {{ adjustments | series or "the other lines" }}, as on your last invoice, that comes to {{ cost.total | money(currency) }}.
+      {% elif cost.taxed == "not_last_time" %}
+      ~ Your last invoice had no tax.
+      {% endif %}
+      {% if now and now.interval == cost.interval and now.amount != cost.amount %}
+      The plan alone is then {{ (cost.amount - now.amount) | abs | money(currency) }} {{ "more" if cost.amount > now.amount else "less" }} than the {{ now.amount | money(currency) }} that it is now.
+      {% elif now and yearly.then and yearly.now and yearly.then != yearly.now %}
+      Over a year, the plan alone is then {{ (yearly.then - yearly.now) | abs | money(currency) }} {{ "more" if yearly.then > yearly.now else "less" }} than now: {{ yearly.then | money(currency) }} against {{ yearly.now | money(currency) }}.
+      {% endif %}
+      Nothing has changed. If you would like to go ahead, reply "yes".
   prices:
     say: |
       These are our plans:
       {% for plan in plans %}
-      - {{ plan.id }}: {{ plan | money }} a {{ plan.interval }}{{ " (your plan)" if plan.id == current }}
+      - {{ plan.name or plan.id }}: {{ plan | money }}{{ " per seat" if plan.per_seat }} a {{ plan.interval }}{{ " (your plan)" if plan.id == current }}
       {% endfor %}
+      {{ "Your last invoice included tax in the price." if tax_is_included else "Prices are before any tax." }}
       ~ If you would like to move, tell me to which.
   withdrawn:
     say: '{{ "I have withdrawn that request." if withdrew else "Understood. I will leave everything as it is." }}'
@@ -305,6 +445,12 @@ findings:
     say: Because of what you describe, I have also passed this to a colleague.
   same_plan:
     say: You are already on the {{ plan }} plan, so there is nothing to change.
+  seats_passed_on:
+    say: I cannot change seats myself, so I have passed that to a colleague, who will write to you.
+    note: The customer asked for another number of seats, and a person took over.
+  in_arrears:
+    say: A payment on your subscription is overdue, so I have passed the change of plan to a colleague, who will write to you.
+    note: A plan change was asked for while a payment was overdue, and went to a person.
   confirm_plan:
     say: |
       You have asked us to check with you before changing anything.

@@ -58,7 +58,8 @@ def invoice(id, customer, amount, created, currency="usd", subscription=None, re
     }
 
 
-def line(invoice, plan, amount, start, end, proration=False):
+def line(invoice, plan, amount, start, end, proration=False, credits=None):
+    details = {"credited_items": credits and {"invoice": credits, "invoice_line_items": []}}
     return {
         "object": "line_item",
         "id": f"il_{invoice}_{plan}_{start}",
@@ -69,7 +70,7 @@ def line(invoice, plan, amount, start, end, proration=False):
         "pricing": {"type": "price_details", "price_details": {"price": f"price_{plan}"}},
         "parent": {
             "type": "subscription_item_details",
-            "subscription_item_details": {"proration": proration},
+            "subscription_item_details": {"proration": proration, "proration_details": details},
             "invoice_item_details": None,
         },
     }
@@ -107,6 +108,12 @@ def charge(id, customer, amount, created, currency="usd", status="succeeded", in
 def refund(id, charge, amount, created, currency="usd", status="succeeded", metadata=None):
     fields = {"charge": charge, "amount": amount, "currency": currency, "status": status, "metadata": metadata or {}}
     return {"object": "refund", "id": id, "created": created, **fields}
+
+
+def credit_note(id, customer, invoice, refunds):
+    parts = [{"type": "refund", "refund": refund, "amount_refunded": amount} for refund, amount in refunds.items()]
+    fields = {"customer": customer, "invoice": invoice, "status": "issued", "refunds": parts}
+    return {"object": "credit_note", "id": id, "created": 0, **fields}
 
 
 def from_records(records):

@@ -31,6 +31,7 @@ LISTS = {
     "charges": ("charge", {"customer"}),
     "refunds": ("refund", {"charge"}),
     "disputes": ("dispute", {"charge"}),
+    "credit_notes": ("credit_note", {"customer"}),
 }
 INNER_LISTS = {
     ("customer", "subscriptions"): ("subscription", "/v1/customers/{}/subscriptions"),
@@ -40,6 +41,12 @@ INNER_LISTS = {
     ("charge", "refunds"): ("refund", "/v1/charges/{}/refunds"),
 }
 ALWAYS_INCLUDED = ("items", "lines")
+ON_REQUEST = {
+    ("price", "currency_options"): lambda options: None,
+    ("price", "product"): lambda product: product["id"],
+    ("invoice", "discounts.source.coupon"): lambda discounts: [each["id"] for each in discounts],
+}
+"""Fields that are held expanded, and what each is when it has not been asked for."""
 
 
 class ApiError(Exception):
@@ -61,6 +68,7 @@ class StripeServer(LocalServer):
         self.page_size, self.inner_size = 2, 1
         self.new_refunds = "succeeded"
         self.has_search = True
+        self.forbidden = set()
         self._clock = clock
         self._keys = {}
         self._lock = threading.Lock()
@@ -172,9 +180,14 @@ class StripeServer(LocalServer):
         kind, id = found["object"], found["id"]
         if found.get("deleted"):
             return {"object": kind, "id": id, "deleted": True}
-        if unknown := [name for name in expand if (kind, name) not in INNER_LISTS]:
+        if unknown := [name for name in expand if (kind, name) not in INNER_LISTS | ON_REQUEST]:
             raise ApiError(400, f"{unknown[0]} cannot be expanded.", param="expand")
+        if forbidden := self.forbidden & {kind, *expand}:
+            raise ApiError(403, f"This key may not read {forbidden.pop()}.")
         shown = dict(found)
+        for (owner, name), unexpanded in ON_REQUEST.items():
+            if owner == kind and name not in expand and (field := name.partition(".")[0]) in found:
+                shown[field] = unexpanded(found[field])
         for (owner, name), (inner, url) in INNER_LISTS.items():
             if owner == kind and name in (*expand, *ALWAYS_INCLUDED):
                 shown[name] = self._page(self._filtered(inner, {kind: id}), url.format(id), {}, [], self.inner_size)

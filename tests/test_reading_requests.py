@@ -23,7 +23,7 @@ def talk(app, customer_id, *said):
         ("dup", "I wasn't charged twice, I just need a copy of my invoice", "in_dup_a"),
         ("dup", "I got the same email twice", "?"),
         ("cus", "Don't upgrade us to business, we want to stay on pro", "plan"),
-        ("cus", "What would it cost to upgrade to business?", "business: $80.00"),
+        ("cus", "What would it cost to upgrade to business?", "would cost $80.00 a month"),
         ("cus", "I want to downgrade, our business is struggling", "Which plan"),
         ("cus", "Can I cancel at any time?", '"Cancelling"'),
         ("cus", "Please don't delete my data", "leave everything as it is"),

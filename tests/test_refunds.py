@@ -110,7 +110,7 @@ def test_a_bare_request_is_asked_about_and_the_answer_continues_the_thread(app):
 
     assert (asked.status, asked.approvals) == ("needs_info", [])
     assert [a.args for a in answered.approvals] == [{"charge_id": "ch_yr", "amount": 80000}]
-    assert app.approve(answered.approvals[0].id, by="finance").status == "answered"
+    assert "please end it" in app.approve(answered.approvals[0].id, by="finance").escalation
     assert app.billing.refunds("yr")[0].amount == 80000
 
 
@@ -138,7 +138,8 @@ def test_any_other_request_is_explained_and_can_be_escalated_as_an_exception(app
     assert text in accepted.escalation
 
 
-def test_the_last_day_of_the_window_counts(app, double_charged):
+def test_the_last_day_of_the_window_counts(app, double_charged, clock):
+    clock.now += timedelta(days=29)
     assert not app.handle(double_charged, TWICE, at=NOW + timedelta(days=29)).approvals
     assert app.handle(double_charged, TWICE, at=NOW + timedelta(days=28, hours=11)).approvals
 

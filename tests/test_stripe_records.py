@@ -9,7 +9,7 @@ from ledgerly.billing.diagnosis import diagnose
 from ledgerly.billing.guards import GuardError, check_refund
 from ledgerly.billing.money import money
 from ledgerly.support.look_ups import LOOK_UPS, read_afresh
-from tests.stripe_objects import MONTH, charge, invoice, line, payment, price, refund, seconds, subscription
+from tests.stripe_objects import DAY, MONTH, charge, invoice, line, payment, price, refund, seconds, subscription
 
 MARCH = seconds("2026-03-01")
 
@@ -170,10 +170,8 @@ def test_a_dispute_stops_counting_only_when_the_money_stayed(backend, fake, stat
     assert verdicts(backend, "d") == [verdict]
 
 
-@pytest.mark.parametrize(
-    ("status", "verdict"), [("canceled", ("duplicate", 8000)), ("active", ("separate_subscriptions", 0))]
-)
-def test_a_second_subscription_is_a_duplicate_only_once_it_is_cancelled(backend, fake, status, verdict):
+@pytest.mark.parametrize("status", ["canceled", "active"])
+def test_a_second_subscription_is_no_duplicate_even_if_it_has_been_cancelled_since(backend, fake, status):
     fake.add({"customers": [{"id": "d"}]})
     for n, state in enumerate(("active", status)):
         fake.put(
@@ -183,8 +181,9 @@ def test_a_second_subscription_is_a_duplicate_only_once_it_is_cancelled(backend,
             charge(f"ch_{n}", "d", 8000, MARCH + n),
             payment(f"in_{n}", f"pi_ch_{n}", MARCH + n),
         )
+    fake.objects["sub_1"]["ended_at"] = MARCH + 5 * DAY if status == "canceled" else None
 
-    assert verdicts(backend, "d") == [verdict]
+    assert verdicts(backend, "d") == [("separate_subscriptions", 0)]
 
 
 def test_a_proration_paid_twice_is_owed_once(backend, fake):
@@ -228,4 +227,4 @@ def test_the_number_of_requests_does_not_grow_with_the_history(backend, fake):
         fake.put(invoice(f"in_{n}", "c", 100, n), charge(f"ch_{n}", "c", 100, n), payment(f"in_{n}", f"pi_ch_{n}", n))
 
     assert len(read_afresh(LOOK_UPS, backend, "c").charges) == 42
-    assert len(fake.requests) == 8
+    assert len(fake.requests) == 9

@@ -17,7 +17,7 @@ from ledgerly.support.learning.learner import Learner
 from ledgerly.support.recall import Recall
 from ledgerly.support.registry import Registry
 from ledgerly.support.replies import Replies
-from ledgerly.support.tickets import Message, Tickets
+from ledgerly.support.tickets import Message, Tickets, refuse_the_future
 from ledgerly.support.turn import TurnContext
 from ledgerly.values import Clock
 
@@ -60,6 +60,7 @@ class Context:
             raise InvalidInputError(
                 f"Ticket {ticket.id} belongs to another customer. Give {message.customer_id} a new one."
             )
+        refuse_the_future(message.at, self.clock())
         self.refund_policy.in_force(message.at)
 
     def view(self, state: State) -> TurnContext:

@@ -5,7 +5,6 @@ an amount of 80.0 could be dollars or cents, so it is refused.
 """
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,13 +15,14 @@ from ledgerly.billing.records import Charge, Customer, Invoice, Migration, Plan,
 from ledgerly.billing.timestamps import DateOrder, order_shown_by, read_moment
 from ledgerly.errors import InvalidInputError
 from ledgerly.policy_files import DEEPEST, composed, read_text
+from ledgerly.tables import field_name
 from ledgerly.values import Frozen, Json, storable
 
 LONGEST_BILLING_FILE = 100_000_000
 
 _DAYS = ("period_start", "period_end")
 _DATES = ("created_at", "started_at", "renews_at", "ends_at", "trial_ends_at", *_DAYS)
-_AMOUNTS = ("amount", "credited", "tax", "discount")
+_AMOUNTS = ("amount", "credited", "due", "tax", "discount")
 _KEYWORDS = ("currency", "status", "interval")
 
 
@@ -64,11 +64,6 @@ def read_billing_file(path: Path, dates: DateOrder | None) -> Json:
     except ValueError as error:
         raise InvalidInputError(f"{path}: {error}. Nothing was loaded.") from None
     return content
-
-
-def field_name(name: str) -> str:
-    """`customer_id`, from "Customer ID", "customer-id" or "customerId"."""
-    return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:

@@ -1,7 +1,8 @@
 """The checks that a refund must pass whatever a reasoner, a memory or a reviewer says."""
 
-from ledgerly.billing.diagnosis import diagnose, is_annual_renewal
+from ledgerly.billing.diagnosis import diagnose
 from ledgerly.billing.money import money
+from ledgerly.billing.owed import on_renewal
 from ledgerly.billing.policy import Ground
 from ledgerly.billing.records import Evidence
 from ledgerly.errors import LedgerlyError
@@ -31,18 +32,24 @@ def check_refund(evidence: Evidence, charge_id: str, amount: int, ground: Ground
     if charge.disputed:
         raise GuardError(f"{charge_id} is disputed, so the bank decides who keeps it")
 
-    verdicts = [verdict for verdict in diagnose(evidence) if charge in verdict.charges]
-    if conflict := next((verdict.conflict for verdict in verdicts if verdict.conflict), None):
-        raise GuardError(f"the records conflict: {conflict}")
+    verdicts = [verdict for verdict in diagnose(evidence) if verdict.touches({charge_id})]
     duplicates = [verdict for verdict in verdicts if verdict.kind == "duplicate"]
+    for verdict in (verdict for verdict in verdicts if verdict.conflict):
+        if not (ground == "duplicate" and duplicates) or any(map(verdict.puts_in_doubt, duplicates)):
+            raise GuardError(f"the records conflict: {verdict.conflict}")
     if ground == "duplicate":
         owed = min(evidence.kept(charge), sum(verdict.owed for verdict in duplicates))
-        shared_with = [c.id for verdict in duplicates for c in verdict.others]
+        shared_with = [c.id for verdict in duplicates for c in verdict.charges]
+        credited = any(verdict.account.credited for verdict in verdicts)
     else:
-        owed, shared_with = evidence.kept(charge) if is_annual_renewal(charge, evidence) else 0, []
+        renewal = on_renewal(charge, evidence)
+        if renewal.doubt:
+            raise GuardError(f"the records do not settle what is owed: {renewal.doubt}")
+        owed, credited, shared_with = renewal.amount, bool(renewal.credited), []
     if not 0 < amount <= owed:
         causes = {verdict.kind.replace("_", " ") for verdict in verdicts if verdict.kind != "renewal"}
-        causes = {"already refunded"} if evidence.refunds_of(charge) else causes - {"duplicate"}
+        causes = {"already refunded"} if evidence.refunds_of(charge) else causes - {"duplicate", "already credited"}
+        causes |= {"some has gone back as credit"} if credited else set()
         raise GuardError(
             f"{money(amount, charge.currency)} was to be paid on {charge_id},"
             f" but {money(owed, charge.currency)} is owed now" + (f" ({', '.join(sorted(causes))})" if causes else "")

@@ -1,7 +1,9 @@
 """What a billing system knows. Amounts are integers in minor units."""
 
-from datetime import date
-from typing import Annotated, Any, Literal
+from collections import defaultdict
+from datetime import date, datetime
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
 
 from babel.numbers import is_currency
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictInt
@@ -56,6 +58,9 @@ class Plan(Record):
     prices: dict[Currency, Amount] = Field(default_factory=dict)
     """The amount in other currencies."""
 
+    def price_in(self, currency: str) -> int | None:
+        return self.amount if currency == self.currency else self.prices.get(currency)
+
 
 class Subscription(Record):
     customer_id: Text
@@ -73,6 +78,14 @@ class Subscription(Record):
     def wanted(self) -> bool:
         return self.status not in ("canceled", "cancelled", "ended", "expired", "incomplete_expired")
 
+    @property
+    def in_arrears(self) -> bool:
+        return self.status in ("past_due", "unpaid")
+
+    def is_over(self, at: datetime) -> bool:
+        """A subscription that is cancelled with a later end runs until then."""
+        return self.ends_at <= at if self.ends_at else not self.wanted
+
 
 class InvoiceLine(Frozen):
     model_config = ConfigDict(coerce_numbers_to_str=True)
@@ -83,11 +96,14 @@ class InvoiceLine(Frozen):
     quantity: Count | None = None
     plan: str | None = None
     proration: bool = False
+    credits: str | None = None
+    """For unused time, the id of the invoice that had billed it."""
 
 
 class Invoice(Record):
     customer_id: Text
     amount: Amount
+    """The total, after the discount and with the tax."""
     currency: Currency
     created_at: Moment
     period_start: Day | None = None
@@ -95,7 +111,9 @@ class Invoice(Record):
     subscription_id: str | None = None
     description: Remark | None = None
     credited: Amount = 0
-    """What has gone back to the customer as credit since it was paid."""
+    """What has gone back to the customer as credit since it was paid. Refunds and proration lines are not in it."""
+    due: Amount | None = None
+    """What was left for charges to pay, if not the total: a credit balance may have paid some."""
     number: str | None = None
     """What the customer sees on it, such as INV-2041."""
     status: Literal["paid", "open", "void"] | None = None
@@ -103,6 +121,20 @@ class Invoice(Record):
     discount: Amount = 0
     coupon: Remark | None = None
     lines: list[InvoiceLine] = Field(default_factory=list)
+
+    @property
+    def payable(self) -> int:
+        return self.amount if self.due is None else self.due
+
+    @property
+    def is_proration(self) -> bool:
+        """It bills a change in the middle of a period, and nothing else."""
+        return bool(self.lines) and all(line.proration for line in self.lines)
+
+    @property
+    def tax_is_included(self) -> bool:
+        """Whether its lines already hold the tax. Without lines to show that, tax is taken to be added."""
+        return bool(self.tax and self.lines) and sum(line.amount for line in self.lines) - self.discount == self.amount
 
 
 class Charge(Record):
@@ -114,6 +146,10 @@ class Charge(Record):
     disputed: bool = False
     created_at: Moment
     failure_reason: Remark | None = None
+    source: Literal["export"] | None = None
+    """Set if it came from a CSV export, which shows no credit and may come without its invoice."""
+    invoice_number: str | None = None
+    """For finding it when its invoice is not on record."""
 
 
 class Migration(Record):
@@ -150,16 +186,30 @@ class Evidence(Frozen):
         """This evidence, with each kind of record that `more` has in place of its own."""
         return self.replace(**{name: some for name, some in more if some})
 
+    @property
+    def plan_names(self) -> dict[str | None, str]:
+        return {plan.id: plan.name or plan.id for plan in self.plans}
+
     def invoice_of(self, charge: Charge) -> Invoice | None:
-        return next((invoice for invoice in self.invoices if invoice.id == charge.invoice_id), None)
+        return self._index.invoices.get(charge.invoice_id)
+
+    def charges_of(self, invoice: Invoice) -> list[Charge]:
+        return self._index.charges.get(invoice.id, [])
+
+    def subscription_of(self, invoice: Invoice) -> Subscription | None:
+        return self._index.subscriptions.get(invoice.subscription_id)
+
+    def proration_for(self, charge: Charge) -> Migration | None:
+        return self._index.prorations.get(charge.id)
 
     def is_paid(self, invoice: Invoice) -> bool:
-        paid = sum(c.amount for c in self.charges if c.invoice_id == invoice.id and c.status == "succeeded")
-        return paid >= invoice.amount
+        """Its own status comes first, since it may have been paid by transfer or from a balance."""
+        paid = sum(charge.amount for charge in self.charges_of(invoice) if charge.status == "succeeded")
+        return invoice.status == "paid" or paid >= invoice.payable
 
     def refunds_of(self, charge: Charge) -> list[Refund]:
         """Those that were paid or may yet be. A failed refund leaves its amount claimable."""
-        return [r for r in self.refunds if r.charge_id == charge.id and r.status != "failed"]
+        return [refund for refund in self._index.refunds.get(charge.id, []) if refund.status != "failed"]
 
     def kept(self, charge: Charge) -> int:
         """What the business still holds of a charge. A disputed one is the bank's to return."""
@@ -171,7 +221,7 @@ class Evidence(Frozen):
         """Each charge, described invoice, refund and migration, oldest first, in words for a person."""
         events: list[tuple[Charge | Invoice | Refund | Migration, str]] = [
             *((c, f"{money(c.amount, c.currency)} {c.status}, invoice {c.invoice_id}") for c in self.charges),
-            *((i, f"{money(i.amount, i.currency)} billed: {i.description}") for i in self.invoices if i.description),
+            *((i, _billed(i)) for i in self.invoices if i.description or i.lines or i.credited),
             *((r, f"{money(r.amount, r.currency or '')} back on {r.charge_id}, {r.status}") for r in self.refunds),
             *(
                 (m, f"moved from {m.from_plan} to {m.to_plan}, proration {m.proration_charge_id or 'none'}")
@@ -183,5 +233,33 @@ class Evidence(Frozen):
     def timeline(self) -> list[str]:
         return [f"{record.created_at:%Y-%m-%d %H:%M}  {record.id}  {what}" for record, what in self.events()]
 
-    def proration_for(self, charge: Charge) -> Migration | None:
-        return next((m for m in self.migrations if m.proration_charge_id == charge.id), None)
+    @cached_property
+    def _index(self) -> "_Index":
+        return _Index(self)
+
+    def __copy__(self) -> Self:
+        """Without the index, since a copy is made in order to change it."""
+        copy = super().__copy__()
+        copy.__dict__.pop("_index", None)
+        return copy
+
+
+class _Index:
+    """Records by the ids that point to them, so that a long history is not searched once for each charge."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self.invoices: dict[str | None, Invoice] = {invoice.id: invoice for invoice in evidence.invoices}
+        self.subscriptions: dict[str | None, Subscription] = {each.id: each for each in evidence.subscriptions}
+        self.prorations = {migration.proration_charge_id: migration for migration in evidence.migrations}
+        self.charges: dict[str | None, list[Charge]] = defaultdict(list)
+        self.refunds: dict[str, list[Refund]] = defaultdict(list)
+        for charge in evidence.charges:
+            self.charges[charge.invoice_id].append(charge)
+        for refund in evidence.refunds:
+            self.refunds[refund.charge_id].append(refund)
+
+
+def _billed(invoice: Invoice) -> str:
+    what = "; ".join(filter(None, (line.description for line in invoice.lines))) or invoice.description
+    credit = f", {money(invoice.credited, invoice.currency)} credited since" * bool(invoice.credited)
+    return f"{money(invoice.amount, invoice.currency)} billed{credit}" + f": {what}" * bool(what)

@@ -4,7 +4,9 @@ It pays whatever it is asked to, twice if asked twice. Safety has to come from t
 and this is what lets a test see the ledger fail.
 """
 
+import logging
 from collections.abc import Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -26,12 +28,15 @@ from sqlalchemy import (
     select,
 )
 
+from ledgerly.billing.exports.reading import is_export, read_exports
 from ledgerly.billing.files import BillingFile, read_billing_file
 from ledgerly.billing.records import Charge, Customer, Invoice, Migration, Plan, Record, Refund, Subscription
 from ledgerly.billing.timestamps import DateOrder
 from ledgerly.errors import InvalidInputError, NotFoundError
 from ledgerly.storage.database import Database
 from ledgerly.values import Clock, checked, storable
+
+log = logging.getLogger(__name__)
 
 R = TypeVar("R", bound=Record)
 
@@ -44,7 +49,7 @@ RECORDS = Table(
     Column("body", JSON, nullable=False),
     Index("records_of_a_customer", "customer_id", "kind"),
 )
-_CUSTOMER = select(RECORDS.c.body).filter_by(kind="Customer", id=bindparam("id"))
+_ONE = select(RECORDS.c.body).filter_by(kind=bindparam("kind"), id=bindparam("id"))
 _OWNED = select(RECORDS.c.body).filter_by(kind=bindparam("kind"), customer_id=bindparam("id"))
 
 
@@ -59,9 +64,22 @@ class Sandbox:
         self._database = database
         prepare(database)
 
-    def load(self, path: str | PathLike[str], *, dates: DateOrder | None = None) -> None:
-        """Add a billing file, whole or not at all. A record replaces an earlier one with its id."""
-        self.add(read_billing_file(Path(path), dates), where=str(path))
+    def load(self, path: str | PathLike[str], *, dates: DateOrder | None = None) -> list[str]:
+        """Add a billing file, a CSV export from Stripe's Dashboard or a folder of exports, whole or not at all.
+
+        A record replaces an earlier one with its id. An export's rows that have no customer are left out:
+        each is logged as a warning, and returned.
+        """
+        if not is_export(Path(path)):
+            self.add(read_billing_file(Path(path), dates), where=str(path))
+            return []
+        exported = read_exports(Path(path), dates)
+        with self._database.transaction() as connection:
+            for record in exported.over(partial(_held, connection), partial(_refunds_of, connection)):
+                _save(connection, record)
+        for sentence in exported.left_out:
+            log.warning("%s", sentence)
+        return exported.left_out
 
     def add(self, content: Mapping[str, Any], where: str = "billing records") -> None:
         """Like `load`, for content that is already in memory."""
@@ -78,7 +96,9 @@ class Sandbox:
                         raise InvalidInputError(f"{where}: {name}[{number}]: {fault}. Nothing was loaded.") from None
 
     def customer(self, customer_id: str) -> Customer | None:
-        rows = self._database.rows(_CUSTOMER, id=customer_id) if storable(customer_id) == customer_id else []
+        rows = (
+            self._database.rows(_ONE, kind="Customer", id=customer_id) if storable(customer_id) == customer_id else []
+        )
         return next((Customer.model_validate(row.body) for row in rows), None)
 
     def customers(self, most: int) -> list[Customer]:
@@ -159,11 +179,20 @@ class Sandbox:
         return [kind.model_validate(row.body) for row in sorted(self._database.rows(query), key=lambda r: r.id)]
 
 
+def _held(connection: Connection, kind: type[R], id: str) -> R | None:
+    body = connection.scalar(_ONE, {"kind": kind.__name__, "id": id})
+    return None if body is None else kind.model_validate(body)
+
+
 def _get(connection: Connection, kind: type[R], id: str) -> R:
-    body = connection.scalar(select(RECORDS.c.body).filter_by(kind=kind.__name__, id=id))
-    if body is None:
+    if (record := _held(connection, kind, id)) is None:
         raise NotFoundError(f"no {kind.__name__.lower()} has the id {id}")
-    return kind.model_validate(body)
+    return record
+
+
+def _refunds_of(connection: Connection, charge_id: str) -> list[Refund]:
+    bodies = connection.scalars(_OWNED, {"kind": "Refund", "id": _get(connection, Charge, charge_id).customer_id})
+    return [Refund.model_validate(body) for body in bodies if body["charge_id"] == charge_id]
 
 
 def _save(connection: Connection, record: R) -> R:

@@ -94,6 +94,7 @@ def _messages(
     from ledgerly.intake.messages import Dropped, Fault, Said
     from ledgerly.intake.reading import read_tickets
     from ledgerly.intake.senders import Senders
+    from ledgerly.support.tickets import refuse_the_future
 
     senders = Senders(app.billing)
     entries = read_tickets(file, dates=dates, staff=staff or (), is_customer=senders.is_customer)
@@ -103,6 +104,7 @@ def _messages(
             if isinstance(entry, Said):
                 try:
                     customer_id = senders.customer_id(entry.contact)
+                    refuse_the_future(entry.at or app.now(), app.now())
                 except (InvalidInputError, NotFoundError) as error:
                     entry = Fault(entry.where, str(error)) if entry.by == "customer" else Dropped("staff messages")
                 else:

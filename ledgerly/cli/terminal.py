@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import logging
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -22,7 +23,10 @@ if TYPE_CHECKING:
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and all else on standard error.")]
 Home = Annotated[Path | None, typer.Option(help="The data folder. Default: $LEDGERLY_HOME, then ./.ledgerly.")]
-Billing = Annotated[Path | None, typer.Option(help="A billing file to add to the sandbox first.")]
+Billing = Annotated[
+    Path | None,
+    typer.Option(help="A billing file, a Stripe CSV export or a folder of exports, to add to the sandbox first."),
+]
 
 
 def plain(text: object, style: str = "") -> Text:
@@ -94,4 +98,6 @@ def opened(
 def load_billing(app: "Ledgerly", path: Path, dates: "DateOrder | None" = None) -> None:
     if not hasattr(app.billing, "load"):
         raise InvalidInputError(f"--billing fills the sandbox, and LEDGERLY_APP uses {type(app.billing).__name__}.")
-    app.billing.load(path, dates=dates)
+    logging.getLogger("ledgerly.billing.sandbox").addHandler(logging.NullHandler())  # or each would be printed twice
+    for left_out in app.billing.load(path, dates=dates) or ():
+        Console(stderr=True).print(plain(left_out, "yellow"), soft_wrap=True)

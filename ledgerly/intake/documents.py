@@ -8,8 +8,8 @@ from typing import Any, TextIO
 
 import ijson
 
-from ledgerly.intake.lines import LONGEST_RECORD, TOO_LONG, is_filler, lines_of
 from ledgerly.intake.messages import Fault
+from ledgerly.lines import LONGEST_RECORD, TOO_LONG, is_filler, lines_of
 from ledgerly.policy_files import DEEPEST, open_text
 from ledgerly.values import Json
 

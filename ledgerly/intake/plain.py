@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from ledgerly.billing.files import field_name
 from ledgerly.intake.bodies import is_automatic
 from ledgerly.intake.messages import Contact, Dropped, Entry, Exported, Fault, Said
+from ledgerly.tables import field_name
 from ledgerly.values import checked
 
 NEEDS = "A ticket needs text and either customer_id or email, and may have ticket_id and created_at."

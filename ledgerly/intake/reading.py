@@ -12,11 +12,11 @@ from ledgerly.errors import InvalidInputError
 from ledgerly.intake import intercom, plain, zendesk
 from ledgerly.intake.bodies import is_automatic, own_words
 from ledgerly.intake.documents import json_records, side_loaded_users
-from ledgerly.intake.lines import is_filler
 from ledgerly.intake.mail import read_mail
 from ledgerly.intake.mailboxes import is_mail
 from ledgerly.intake.messages import Dropped, Entry, Fault, Said
 from ledgerly.intake.tables import table_records
+from ledgerly.lines import is_filler
 from ledgerly.policy_files import open_text
 from ledgerly.values import Frozen, Id, Json, When, checked, digest
 

@@ -38,11 +38,10 @@ class Classifier(Generic[Label]):
         chances = _softmax(self._features(text) @ self._weights).tolist()
         return dict(sorted(zip(self._examples, chances, strict=True), key=lambda entry: -entry[1]))
 
-    def nearest(self, text: str) -> tuple[Label, float]:
-        """The label of the most similar example, and that cosine. It suits a label with too few to learn from."""
+    def likeness(self, text: str) -> dict[Label, float]:
+        """For each label, the cosine to its most similar example. It suits a label with too few to learn from."""
         vector = self._embedder.embed(text)
-        likeness = {label: float((vectors @ vector).max()) for label, vectors in self._example_vectors.items()}
-        return max(likeness.items(), key=lambda entry: entry[1])
+        return {label: float((vectors @ vector).max()) for label, vectors in self._example_vectors.items()}
 
     @cached_property
     def _example_vectors(self) -> dict[Label, Vectors]:

@@ -14,8 +14,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, computed_fiel
 
 from ledgerly import Approval, Outcome
 from ledgerly.errors import InvalidInputError
-from ledgerly.intake.lines import is_filler, lines_of
 from ledgerly.intake.messages import Timestamp
+from ledgerly.lines import is_filler, lines_of
 from ledgerly.values import Frozen, Id, Prose, checked
 
 Verdict = Literal["resolved", "handed over", "asked", "silently wrong", "harmful"]

@@ -86,7 +86,7 @@ def _topic(turn: TurnContext, findings: Sequence[Finding]) -> str | None:
     intent = turn.requests[0].intent
     if any(finding.ground == "duplicate" for finding in findings):
         intent = "duplicate_charge"
-    elif any(finding.waiting_on or finding.kind == "already_refunded" for finding in findings):
+    elif any(finding.waiting_on or finding.kind in ("already_refunded", "already_credited") for finding in findings):
         return None  # more about a matter that was counted on its first ticket
     elif intent == "duplicate_charge":
         intent = "unexpected_charge"

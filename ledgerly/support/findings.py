@@ -24,7 +24,9 @@ FindingKind = Literal[
     "still_with_a_person", "unclear", "out_of_scope", "handed_over", "flagged", "needs_review", "human_request",
     "exception_request", "forget_request", "part_asked", "rest_not_approved", "was_rejected", "action_proposed",
     "action_waiting", "action_done", "action_recorded", "action_rejected", "tool_result", "not_changed",
-    "nothing_taken_back", "back_to_colleague",
+    "nothing_taken_back", "back_to_colleague", "already_credited", "separate_purchases", "after_the_end",
+    "older_duplicates", "ending_passed_on", "bill", "bill_compared", "not_explained", "subscription_details",
+    "estimate", "seats_passed_on", "in_arrears",
 ]  # fmt: skip
 """Each has its wording in `policies/replies.yaml`."""
 

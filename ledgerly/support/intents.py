@@ -8,7 +8,16 @@ from pydantic import Field
 
 from ledgerly.language.phrases import Phrases
 from ledgerly.support.actions.base import Action
-from ledgerly.support.handlers import account, charges, conversation, help_centre, memory_questions, own_parts
+from ledgerly.support.handlers import (
+    account,
+    bills,
+    charges,
+    conversation,
+    help_centre,
+    memory_questions,
+    own_parts,
+    subscriptions,
+)
 from ledgerly.support.look_ups import LOOK_UPS
 from ledgerly.support.registry import IntentSpec
 from ledgerly.values import Frozen, Text
@@ -25,10 +34,10 @@ BUILT_IN = {
     "refund_status": IntentSpec(conversation.refund_status, "refund", _PAYMENTS, topic="a refund's progress"),
     "failed_payment": IntentSpec(account.failed_payment, "refund", _CHARGES + _INVOICES, topic="a failed payment"),
     "invoice_question": IntentSpec(
-        account.invoice_question, "refund", _INVOICES + _CHARGES, topic="an invoice question"
+        bills.invoice_question, "refund", _INVOICES + _CHARGES + _ACCOUNT, topic="an invoice question"
     ),
-    "subscription_question": IntentSpec(account.subscription_question, "refund", _ACCOUNT + _INVOICES + _CHARGES),
-    "plan_change": IntentSpec(account.plan_change, "refund", _ACCOUNT, "change_plan", "a plan change"),
+    "subscription_question": IntentSpec(subscriptions.subscription_question, "refund", _ACCOUNT + _INVOICES + _CHARGES),
+    "plan_change": IntentSpec(account.plan_change, "refund", _ACCOUNT + _INVOICES, "change_plan", "a plan change"),
     "cancellation": IntentSpec(account.cancellation, "refund", _ACCOUNT, topic="cancelling"),
     "account_update": IntentSpec(memory_questions.account_update, "faq"),
     "memory_question": IntentSpec(memory_questions.memory_question, "faq"),

@@ -14,10 +14,11 @@ from ledgerly.memory.observe import Claim, Retraction
 from ledgerly.values import Frozen
 
 Answer = Literal["yes", "no", "other"]
-Aspect = Literal["price", "cause", "overview", "earlier", "greeting"]
-"""What is asked about a matter: its price, why it happened, all that we hold, or the value before the last change."""
-Reason = Literal["unwanted", "other"]
-"""Why money is asked back: the purchase is not wanted, or something else, such as an outage."""
+Aspect = Literal["price", "cause", "difference", "overview", "earlier", "greeting"]
+"""What is asked about a matter: its price, why it happened, why a bill differs from the last, all that we hold, or
+the value before the last change."""
+Reason = Literal["unwanted", "part", "other"]
+"""Why money is asked back: the purchase is not wanted, some of it is not, or something else, such as an outage."""
 
 
 class RecordRef(Frozen):
@@ -53,6 +54,13 @@ class Request(Frozen):
     about: RecordRef = Field(default_factory=RecordRef)
     plan: str | None = None
     quantity: int | None = None
+    """The number of seats that is wanted in all."""
+    more_seats: int | None = None
+    """The same, as a change: -3 for "three fewer"."""
+    seats_times: Decimal | None = None
+    """The same, as a multiple: 2 for "double"."""
+    currency: str | None = None
+    """The code or the sign of the currency in which a price is wanted, or a sum is asked back."""
     starts: Period | None = None
     """The later time from which a change is wanted."""
     amount: Decimal | None = None
@@ -74,13 +82,24 @@ class Request(Frozen):
     def search_text(self) -> str:
         return self.query or self.quote
 
+    @property
+    def names_seats(self) -> bool:
+        return bool(self.quantity or self.more_seats or self.seats_times)
+
+    def seats_wanted(self, now: int | None) -> int | None:
+        """None if it is a change to a number that is unknown, or leaves no seat."""
+        if self.quantity or now is None:
+            return self.quantity
+        return max(round(now * (self.seats_times or 1)) + (self.more_seats or 0), 0) or None
+
     def continuing(self, earlier: "Request") -> Self:
         """This answer, with whatever it leaves unsaid taken from the request that we asked about."""
         new, old = self.about, earlier.about
         about = old if new.is_empty else new.replace(amounts=new.amounts or old.amounts)
         if not (new.is_empty or new.ids or new.latest):
             about = about.replace(period=new.period or old.period, renewal=new.renewal or old.renewal)
-        details = ("aspect", "plan", "quantity", "starts", "amount", "share", "reason", "fields")
+        details = ["aspect", "plan", "currency", "starts", "amount", "share", "reason", "fields"]
+        details += [] if self.names_seats else ["quantity", "more_seats", "seats_times"]
         return self.replace(
             **{name: getattr(self, name) or getattr(earlier, name) for name in details},
             quote=f"{earlier.quote}\n{self.quote}",

@@ -21,8 +21,13 @@ def _day(moment: str) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
-def _money(record: Mapping[str, Any]) -> str:
-    return money(record["amount"], record["currency"])
+def _money(value: Any, currency: str | None = None) -> str:
+    """Takes a record, or a number and its currency."""
+    return money(value, currency) if currency else money(value["amount"], value["currency"])
+
+
+def _invoice(invoice: Mapping[str, Any]) -> str:
+    return f"{invoice.get('number') or invoice['id']} ({_money(invoice)}, {_day(invoice['created_at'])})"
 
 
 def _charge(charge: Mapping[str, Any]) -> str:
@@ -35,7 +40,7 @@ def _series(items: Sequence[str]) -> str:
 
 
 _jinja = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-_jinja.filters.update(day=_day, money=_money, charge=_charge, series=_series)
+_jinja.filters.update(day=_day, money=_money, charge=_charge, invoice=_invoice, series=_series)
 
 
 @lru_cache(maxsize=512)

@@ -1,5 +1,6 @@
 """Tickets, their messages, and the outcome of each."""
 
+from datetime import datetime
 from typing import Literal
 from uuid import uuid4
 
@@ -7,12 +8,13 @@ from pydantic import Field, StrictBool
 from sqlalchemy import ColumnElement, Executable, bindparam, delete, insert, or_, select, update
 
 from ledgerly.display import Shown
-from ledgerly.errors import NotFoundError
+from ledgerly.errors import InvalidInputError, NotFoundError
 from ledgerly.guards.redaction import Redacted
 from ledgerly.memory.model import Recalled
 from ledgerly.storage.database import Database
 from ledgerly.storage.tables import messages, tickets
 from ledgerly.support.approvals import Approval
+from ledgerly.support.look_ups import CLOCK_SKEW
 from ledgerly.support.registry import Lane
 from ledgerly.support.turn import ToolCall, Usage
 from ledgerly.values import Frozen, Id, Moment, Prose, Text, When, checked, digest
@@ -43,6 +45,15 @@ def new_message(customer_id: object, text: object, ticket_id: str, id: str | Non
     said = checked(Redacted, text, "The message's text")
     given = {"id": id or f"msg_{uuid4().hex}", "ticket_id": ticket_id, "customer_id": customer_id, "at": at}
     return checked(Message, given | {"text": said}, "The message")
+
+
+def refuse_the_future(at: datetime, now: datetime) -> None:
+    """A message is judged as of its date, so a wrong one would put a fresh charge outside the refund window."""
+    if at > now + CLOCK_SKEW:
+        raise InvalidInputError(
+            f"The message is dated {at:%Y-%m-%d %H:%M}, more than 24 hours ahead of now ({now:%Y-%m-%d %H:%M} UTC)."
+            " Correct its date, or leave the date out."
+        )
 
 
 class Feedback(Frozen):

@@ -28,7 +28,7 @@ def execute(state: State, runtime: Runtime[Context]) -> Update:
     context, message = runtime.context, state.current.message
     context.tickets.change(message.ticket_id, status="working")
     decided = [context.approvals.get(id) for id in state.current.decided]
-    findings = [_carry_out(approval, context) for approval in decided]
+    findings = [finding for approval in decided for finding in _carry_out(approval, context)]
     findings += [waiting(id, context.approvals.get(id), context.registry) for id in state.thread.waiting]
     try:
         evidence = read_afresh(LOOK_UPS, context.backend, message.customer_id)
@@ -49,23 +49,23 @@ def execute(state: State, runtime: Runtime[Context]) -> Update:
     return new_reply() | Update(findings=with_one_offer(findings), evidence=evidence, interpretation=read, turn=turn)
 
 
-def _carry_out(approval: Approval, context: Context) -> Finding:
+def _carry_out(approval: Approval, context: Context) -> list[Finding]:
     if approval.status == "rejected":
         turned_down = context.registry.action(approval.action).turned_down(approval)
-        finding, result = offer_person(turned_down, Request(intent="human_request", quote=approval.summary)), "rejected"
-    elif approval.status == "escalated":
-        finding, result = _blocked(approval.result or "")
+        done = Done(offer_person(turned_down, Request(intent="human_request", quote=approval.summary)), "rejected")
     else:
-        finding, result = _run(approval, context)
+        done = _blocked(approval.result or "") if approval.status == "escalated" else _run(approval, context)
     # Read again, since a user's action notes on it that it has begun.
-    latest = context.approvals.get(approval.id)
-    context.approvals.change(latest, result=result, status="escalated" if finding.kind == "blocked" else latest.status)
-    return finding.replace(
+    finding, latest = done.finding, context.approvals.get(approval.id)
+    status = "escalated" if finding.kind == "blocked" else latest.status
+    context.approvals.change(latest, result=done.result, status=status)
+    finding = finding.replace(
         facts=finding.facts | {"policy_version": approval.policy_version},
         decision=Decision(reason=approval.reason or approval.diagnosis, policy_version=approval.policy_version),
         charges=list(dict.fromkeys([*finding.charges, *approval.charges])),
         memories=[memory.id for memory in approval.memories] if finding.refunded else [],
     )
+    return [finding, done.left_to_do] if done.left_to_do else [finding]
 
 
 def _run(approval: Approval, context: Context) -> Done:

@@ -5,7 +5,7 @@ metadata of what it makes, and looks for that reference before it is sent.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
 from typing import Any, NoReturn, TypeVar
@@ -30,6 +30,8 @@ CHANGES_KEPT = 10
 _ID = re.compile(r"(?!search$)[\w-]{1,255}", re.ASCII)
 """Ids come from tickets. Anything else could name another endpoint, or drop a list's filter."""
 _EMAIL = re.compile(r"[^\s@]{1,64}@[^\s@]{1,255}")
+_NOT_ALLOWED = (stripe.PermissionError, stripe.InvalidRequestError)
+"""How a key is refused products, coupons or credit notes, which Ledgerly can do without."""
 _READ_ONLY = "Stripe is connected read-only. Set LEDGERLY_STRIPE_WRITES=true to allow refunds and plan changes"
 
 
@@ -66,7 +68,11 @@ class Stripe:
 
     def plans(self) -> list[Plan]:
         with asking("list the prices"):
-            return sorted(filter(None, map(translation.plan, self._prices())), key=lambda plan: plan.id)
+            try:
+                prices = self._prices("data.currency_options", "data.product")
+            except _NOT_ALLOWED:
+                prices = self._prices("data.currency_options")
+            return translation.plans(prices)
 
     def subscriptions(self, customer_id: str) -> list[Subscription]:
         with asking(f"list the subscriptions of {customer_id}"):
@@ -74,7 +80,16 @@ class Stripe:
 
     def invoices(self, customer_id: str) -> list[Invoice]:
         with asking(f"list the invoices of {customer_id}"):
-            return [translation.invoice(each) for each in self._invoices(customer_id, "lines")]
+            found, notes = self._invoices(customer_id, "lines"), []
+            if any(getattr(each, "discounts", None) for each in found):
+                with suppress(*_NOT_ALLOWED):
+                    found = self._invoices(customer_id, "lines", expand=["data.discounts.source.coupon"])
+            if any(each.post_payment_credit_notes_amount for each in found):
+                # Unread, a credit note counts as credit even if it was a refund. That errs towards paying less.
+                with suppress(*_NOT_ALLOWED):
+                    notes = _owned(self._api.credit_notes.list, customer_id)
+            prices = self._prices_on(found)
+            return [translation.invoice(each, prices, notes) for each in found]
 
     def charges(self, customer_id: str) -> list[Charge]:
         with asking(f"list the charges of {customer_id}"):
@@ -95,11 +110,9 @@ class Stripe:
             updates = [i for i in invoices if i.billing_reason == "subscription_update" and translation.priced_lines(i)]
             if not updates:
                 return []
-            # A line's price lies too deep to expand, and an old one may be archived, so each is fetched.
-            prices = {price for update in updates for price, _ in translation.priced_lines(update)}
-            names = {price: translation.plan_name(self._api.prices.retrieve(price)) for price in prices}
+            prices = self._prices_on(updates)
             charges = translation.charges(_owned(self._api.charges.list, customer_id), invoices)
-            return [translation.migration(update, names, charges) for update in updates]
+            return [translation.migration(update, prices, charges) for update in updates]
 
     def check_writable(self) -> None:
         if not self._writes:
@@ -167,12 +180,21 @@ class Stripe:
     def close(self) -> None:
         """Nothing is held but idle connections, which close with the client."""
 
-    def _prices(self) -> list[stripe.Price]:
-        return _whole(self._api.prices.list({"active": True, "type": "recurring", "limit": PAGE}))
+    def _prices(self, *expand: str) -> list[stripe.Price]:
+        return _whole(self._api.prices.list({"active": True, "type": "recurring", "limit": PAGE, "expand": [*expand]}))
 
-    def _invoices(self, customer_id: str, *lists: str) -> list[stripe.Invoice]:
+    def _prices_on(self, invoices: list[stripe.Invoice]) -> dict[str, stripe.Price]:
+        """A line's price lies too deep to expand, and an old one may be archived, so each is fetched."""
+        prices = {}
+        for id in {translation.price_of(line) for invoice in invoices for line in invoice.lines.data} - {""}:
+            with suppress(stripe.InvalidRequestError):
+                prices[id] = self._api.prices.retrieve(id)
+        return prices
+
+    def _invoices(self, customer_id: str, *lists: str, expand: Sequence[str] = ()) -> list[stripe.Invoice]:
         """Those that ask for money, with the named lists inside them made whole."""
-        found = _owned(self._api.invoices.list, customer_id, expand=["data.payments"] * ("payments" in lists))
+        expand = [*expand, "data.payments"] if "payments" in lists else [*expand]
+        found = _owned(self._api.invoices.list, customer_id, expand=expand)
         issued = [invoice for invoice in found if invoice.status not in ("draft", "void")]
         for invoice in issued:
             for name in lists:
@@ -223,6 +245,8 @@ def _only_item(
             f"{customer_id} has {len(items)} live subscription items, so it is not plain which to change."
             " Make the change in Stripe's dashboard"
         )
+    if _subscription(live[0]).in_arrears:
+        raise RefusedError(f"{live[0].id} is {live[0].status}, so a change would credit time that was never paid for")
     if live[0].schedule:
         raise RefusedError(f"{live[0].id} follows a schedule that could undo the change. Edit it in Stripe's dashboard")
     return items[0]

@@ -23,6 +23,9 @@ PAUSES = (0.5, 1.0, 2.0, 4.0)
 
 READ_RETRIES = 2
 
+API_VERSION = "2026-12-16.endive"
+"""The shapes that `translation.py` reads. Without it, they would follow the installed SDK."""
+
 _SECRET_KEY = re.compile(r"[sr]k_(?:test|live)_[\w*]+", re.ASCII)
 _SAFE_URL = re.compile(r"https://\S+|http://(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?/?")
 
@@ -59,6 +62,7 @@ def connect(key: str, url: str | None, timeout: float) -> stripe.StripeClient:
     stripe.enable_telemetry = False
     return stripe.StripeClient(
         key,
+        stripe_version=API_VERSION,
         base_addresses={"api": url.rstrip("/")} if url else {},
         http_client=_BackingOff(timeout=timeout),
         max_network_retries=READ_RETRIES,

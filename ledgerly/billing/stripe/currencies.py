@@ -1,10 +1,10 @@
-"""Stripe and Babel disagree about some currencies' minor unit.
+"""Stripe and Ledgerly disagree about some currencies' minor unit.
 
-Ledgerly's amounts have as many decimals as Babel prints. Stripe's have two, with the exceptions below.
+Ledgerly's amounts have the decimals listed in `money.py`. Stripe's have two, with the exceptions below.
 So 500 ISK is 500 here and 50000 there, and likewise for UGX, HUF, IDR, COP and others.
 """
 
-from babel.numbers import get_currency_precision
+from ledgerly.billing.money import decimals
 
 _NO_DECIMALS = "bif clp djf gnf jpy kmf krw mga pyg rwf vnd vuv xaf xof xpf"
 _THREE_DECIMALS = "bhd jod kwd omr tnd"
@@ -23,4 +23,4 @@ def to_stripe(amount: int, currency: str) -> int:
 
 
 def _minor_units(currency: str) -> tuple[int, int]:
-    return 10 ** get_currency_precision(currency.upper()), 10 ** _DECIMALS.get(currency, 2)
+    return 10 ** decimals(currency), 10 ** _DECIMALS.get(currency, 2)

@@ -56,14 +56,15 @@ def _figures(draft: str, told: str, turn: TurnContext) -> Iterator[str]:
     evidence = turn.evidence
     priced: list[Charge | Invoice | Refund | Plan]
     priced = [*evidence.charges, *evidence.invoices, *evidence.refunds, *evidence.plans]
-    amounts = amounts_in(told) | {major(record.amount, record.currency or "") for record in priced}
+    amounts = amounts_in(told) | {major(*each) for each in {(r.amount, r.currency or "") for r in priced}}
     charged = [major(charge.amount, charge.currency) for charge in evidence.charges[-20:]]
     totals = {one + other for one, other in combinations(charged, 2)}
     for clause in (clause for sentence in sentences(draft) for clause in clauses(sentence)):
         adds_up = wording.TOTAL.search(clause) and "refund" not in clause.lower()
         for amount in sorted(amounts_in(clause) - amounts - (totals if adds_up else set())):
             yield f"The amount {amount} is not in the records."
-    for id in sorted(set(_ID.findall(draft)) - set(_ID.findall(told + evidence.model_dump_json()))):
+    untold = set(_ID.findall(draft)) - set(_ID.findall(told))
+    for id in sorted(untold - set(_ID.findall(evidence.model_dump_json() if untold else ""))):
         yield f"The id {id} is not in this customer's records."
 
 
@@ -83,11 +84,20 @@ def _claims(sentence: str, turn: TurnContext, findings: Sequence[Finding]) -> It
         yield "reports an approval that has not been given"
     if says(wording.DECLINED, *_REJECTED, "not_covered", "out_of_window", "refund_failed"):
         yield "reports a rejection that has not happened"
-    if says(wording.OWED, "duplicate", "part_asked", "annual_renewal", "waiting", "out_of_window", "refund_failed"):
+    if says(
+        wording.OWED,
+        "duplicate",
+        "part_asked",
+        "annual_renewal",
+        "waiting",
+        "out_of_window",
+        "refund_failed",
+        "older_duplicates",
+    ):
         yield "says that money is owed, and the records do not"
-    if says(wording.PLAN_CHANGED, "plan_changed", "proration", "same_plan"):
+    if says(wording.PLAN_CHANGED, "plan_changed", "proration", "same_plan", "bill_compared", "subscription_details"):
         yield "reports a plan change that has not been made"
-    if says(wording.ENDED, "already_cancelled", "subscription", "action_done"):
+    if says(wording.ENDED, "already_cancelled", "subscription", "after_the_end", "action_done"):
         yield "reports something that only a colleague can do"
     if says(wording.FIXED, *_FIXED):
         yield "reports a fix that nobody has made"
@@ -107,7 +117,9 @@ def _backed(clause: str, turn: TurnContext, findings: Sequence[Finding]) -> bool
     refunds = [r for r in turn.evidence.refunds if r.charge_id in paid and r.status == "succeeded"]
     sums = {major(refund.amount, refund.currency or "") for refund in refunds}
     sums |= {sum((major(r.amount, r.currency or "") for r in refunds if r.charge_id == id), Decimal()) for id in paid}
-    named = {c.id for c in turn.evidence.charges if re.search(rf"\b{re.escape(c.id)}\b", clause)}
+    invoices = [turn.evidence.invoice_of(charge) for charge in turn.evidence.charges if charge.id in paid]
+    sums |= {major(invoice.credited, invoice.currency) for invoice in invoices if invoice and invoice.credited}
+    named = {c.id for c in turn.evidence.charges if c.id in clause and re.search(rf"\b{re.escape(c.id)}\b", clause)}
     which_is_plain = named or any(refund.id in clause for refund in refunds)
     unpaid_too = any(finding.proposal or finding.waiting_on or finding.kind in _UNPAID for finding in findings)
     return named <= paid and amounts_in(clause) <= sums and (bool(which_is_plain) or not unpaid_too)

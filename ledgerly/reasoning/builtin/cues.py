@@ -47,8 +47,34 @@ REJECTED = pattern(
 )
 WHY = pattern(r"why|how come|reasons?|grounds|explain|explanation|understand")
 CARD = pattern(r"cards?|payments?|bank|debit|transaction")
+DIFFERS = pattern(
+    r"higher|lower|bigger|larger|smaller|steeper|dearer|pricier|cheaper|(?:more|less)(?: \w+){0,3} th[ae]n",
+    r"(?:go|goes|going|gone|went|shot|crept|is|it's|are) (?:up|down)|increas\w+|jump\w*|rose|risen?|spike\w*|doubled",
+    r"differ\w+|discrepancy|(?:not|\w+n't)(?: \w+){0,4} (?:match|same)|compared? (?:to|with)",
+    r"(?:pa(?:y|id|ying)|charg\w+|bill\w*|cost\w*|took|taken?|noticeably|much|is|was)(?: us| me)? (?:more|less)",
+    r"(?:pa(?:y|id|ying)|charged) extra|(?:so|this|that|too) (?:high|much|steep|expensive)",
+    r"same as (?:last|before|usual)|(?:usually|normally|always|used to) (?:pay|be|costs?|comes?)",
+    r"(?:what(?:'s| has)?|amount|price|bill|total)s? changed?",
+)
+PRICE = pattern(
+    r"how much|costs?|costing|prices?|priced|pricing|cheaper|quot(?:e|ation)|estimate|ballpark|sav(?:e|ings?)",
+    r"(?:would|will|do|'d) (?:\w+ ){0,5}(?:pay|paying|come to|run us|work out|charged?|set us back|looking at)",
+    r"what would|what(?:'?s| is| will|'d)(?: \w+){0,3} (?:bill|total|damage|invoice|payment|amount)",
+)
+WHAT_FOR = pattern(
+    r"what\b[^.?!]{0,80}\b(?:for|about|covers?|relates?|includ\w+)|for (?:what|which)|break\w* ?down|line items?",
+    r"itemi[sz]\w+|what(?:'?s| is| was) (?:this|that|on)",
+)
+ENDS_WHEN = pattern(
+    r"(?:when|until|till|(?:what|which) (?:day|date)|how (?:long|many days|much (?:longer|time)))\b[^.?!]{0,60}"
+    r"\b(?:end\w*|expir\w+|finish\w*|stops?|over|left|runs?|lasts?|work\w*|access|use|valid|active|clos\w+)",
+    r"(?:last|final) day|(?:end|expiry|expiration|renewal|billing) date",
+)
+THE_SUBSCRIPTION = pattern(r"trial|(?:test|evaluation|free) period|subscription|cancel\w+|access|renew\w*")
+NEXT_BILL = pattern(r"renew\w*|(?:next|upcoming|coming) (?:\w+ )?(?:bill\w*|invoice|payment|charge|debit)|trial")
+SUPPOSES = pattern(r"would|if|instead|switch\w*|mov\w+|(?:up|down)grad\w+|quote|add\w*|remov\w+|more|fewer")
 _KEEPS = pattern(
-    r"keep(?:ing)? (?:it|the|our|my|using|going)(?! (?:short|brief))",
+    r"keep(?:ing)? (?:it|the|our|my|using|going|(?-i:[A-Z]\w+))(?! (?:short|brief))",
     r"stay(?:ing)?|carry on|continu(?:e|ing)|stick(?:ing)? with",
 )
 IN_GENERAL = pattern(

@@ -2,15 +2,16 @@
 
 import re
 from datetime import datetime
-from decimal import Decimal
 
-from ledgerly.billing.money import AMOUNT, amounts_in
+from ledgerly.billing.money import AMOUNT, amounts_in, currency_in
 from ledgerly.language.dates import period_in
 from ledgerly.language.mood import mood
 from ledgerly.language.sentences import pattern, sentences
 from ledgerly.memory.profile import ProfileFields
 from ledgerly.reasoning.builtin import cues, lookback
 from ledgerly.reasoning.builtin.plans import plan_wanted
+from ledgerly.reasoning.builtin.seats import seats_in
+from ledgerly.reasoning.builtin.sums import asked_back
 from ledgerly.reasoning.protocol import Catalogue
 from ledgerly.support.findings import Question
 from ledgerly.support.interpretation import Reason, RecordRef, Request
@@ -32,25 +33,17 @@ _UNWANTED = pattern(
 )
 _A_SLIP = pattern(r"forgot|mistake|accident\w*")
 _TWICE = pattern(r"twice|double\w*|duplicat\w+|two")
-_OTHER_REASON = pattern(
-    r"outage|downtime|bugs?|broken|slow|unhappy|disappoint\w+|goodwill|compensat\w+|partial\w*|discount|unused",
-    r"(?:part|some|portion) of|pro-?rat\w+|remaining \w+|(?<!twelve )(?<!12 )months'? worth",
+_A_GRIEVANCE = pattern(r"outage|downtime|bugs?|broken|slow|unhappy|disappoint\w+|goodwill|compensat\w+|discount")
+_COMPARED_WITH = pattern(
+    r"(?:than|compared (?:to|with)|versus|vs|(?:same|much) as|match\w*|(?:different|up|down) from|over|since|between)"
+    r"\b[^.,?!]*",
+    r"(?:last|previous) (?:month|year)(?:'s)?(?: \w+){0,2} (?:was|were|paid)",
 )
-_FILLER = r"(?:me|us|just|only|the|an?|of|for|half|about|around|part|remaining|extra|rest|other|it|that|back|please)"
-_BEFORE_A_SUM = re.compile(
-    rf"(?i)\b(?:refund\w*|reimburse\w*|repay|return|credit|(?:pay|send|give)(?: \w+)? back|half)"
-    rf"(?:\W+{_FILLER})*[\s,:(-]*$"
-)
-_AFTER_A_SUM = re.compile(r"(?i)\s*(?:of (?:it|that|this|the \w+) )?(?:back|refund(?:ed)?|returned|reimbursed)\b")
-_A_BANKS_SUM = re.compile(r"(?i)\s*(?:\w+ )?(?:fees?|interest)\b")
-_SHARES = {"half|50 ?%": "0.5", "a third": "0.333333", "a quarter|25 ?%": "0.25"}
-
-_PRICE = pattern(r"how much|costs?|prices?|pricing|cheaper|(?:would|will|do) (?:we|i) (?:pay|save)|quote")
 _WONDERS = pattern(r"curious|wondering|what (?:would|if|happens|are)|thinking (?:about|of)|considering|options")
 _ORDERS = pattern(
     r"(?:please|pls|kindly|go ahead and|let's|(?:can|could|would) you(?: please)?|^"
     r"|(?:we|i)(?:'d| would)? (?:want|like) to)"
-    r" ?(?:move|switch|change|put|(?:up|down)grade|drop|bump)"
+    r" ?(?:move|switch|change|put|(?:up|down)grade|drop|bump|add|remove|reduce|increase)"
 )
 _LATER = pattern(
     r"(?:from|starting|as of|effective|beginning)(?: on| in)? (?:the )?(?:\d\w*|next|\w+ \d\w*|\w+(?:ber|ary))"
@@ -76,12 +69,14 @@ class Details:
         """The request that `text` makes, given its intent."""
         request = Request(intent=intent, quote=text, aspect="cause" if _WHY_AGAIN.search(text) else None)
         if intent in MAY_REFUND:
-            return _about_money(request.replace(about=_records(text, at)), question)
+            return _about_money(_about_a_bill(request, at), question)
         match intent:
             case "plan_change":
                 return self._about_a_plan(request, at, current_plan)
-            case "subscription_question" if _PRICE.search(text):
-                return request.replace(aspect="price")
+            case "subscription_question":
+                return self._about_the_subscription(request, current_plan)
+            case "invoice_question":
+                return _about_a_bill(request, at)
             case "memory_question":
                 return lookback.about_the_past(request, at, self._profile)
             case "account_update":
@@ -97,7 +92,7 @@ class Details:
                 return request.replace(aspect=None if "thank" in text.lower() else "greeting")
             case "ticket_status":
                 return request.replace(aspect="cause" if cues.WHY.search(text) else None)
-            case "refund_status" | "failed_payment" | "invoice_question" | "unclear":
+            case "refund_status" | "failed_payment" | "unclear":
                 return request.replace(about=_records(text, at))
         # "When does the trial end?" resembles a request to extend it, and is none.
         only_wonders = all(cues.ASKS_FOR_A_FACT.match(sentence) for sentence in sentences(text))
@@ -106,11 +101,24 @@ class Details:
     def _about_a_plan(self, request: Request, at: datetime, current: str | None) -> Request:
         text, said = request.quote, sentences(request.quote)
         orders = any(_ORDERS.search(sentence) and mood(sentence) != "hypothetical" for sentence in said)
-        asks = any((_PRICE.search(s) and mood(s) != "statement") or _WONDERS.search(s) for s in said)
+        asks = any((cues.PRICE.search(s) and mood(s) != "statement") or _WONDERS.search(s) for s in said)
         return request.replace(
             wants="information" if asks and not orders else "action",
             plan=plan_wanted(text, self._catalogue(), current),
             starts=period_in(text, at, ahead=True) if _LATER.search(text) else None,
+            currency=currency_in(AMOUNT.sub("", text)),
+            **seats_in(text, people_count=asks and not orders),
+        )
+
+    def _about_the_subscription(self, request: Request, current: str | None) -> Request:
+        text, request = request.quote, request.replace(wants="information")
+        if not cues.PRICE.search(text) or (cues.NEXT_BILL.search(text) and not cues.SUPPOSES.search(text)):
+            return request
+        return request.replace(
+            aspect="price",
+            plan=plan_wanted(text, self._catalogue(), current) if self._catalogue() else None,
+            currency=currency_in(AMOUNT.sub("", text)),
+            **seats_in(text, people_count=True),
         )
 
 
@@ -129,32 +137,32 @@ def _records(text: str, at: datetime) -> RecordRef:
     )
 
 
+def _about_a_bill(request: Request, at: datetime) -> Request:
+    """What a bill is compared with, as in "higher than last month", is not the bill that is meant."""
+    if not cues.DIFFERS.search(request.quote):
+        return request.replace(about=_records(request.quote, at))
+    about = _records(request.quote, at).replace(period=period_in(_COMPARED_WITH.sub("", request.quote), at))
+    return request.replace(about=about, aspect="difference")
+
+
 def _about_money(request: Request, question: Question | None) -> Request:
-    text, reason = request.quote, _reason(request.quote, question)
+    text, asked = request.quote, asked_back(request.quote)
+    reason = _reason(text, question)
     # "The March one" asks for nothing by itself, and answers our question about a refund that was asked for.
     answers = question and not question.on_yes and question.intent == request.intent
     asks = answers or _ASKS_FOR_MONEY.search(text) or reason == "unwanted"
-    shares = (Decimal(share) for words, share in _SHARES.items() if pattern(words).search(text))
     return request.replace(
         wants="action" if asks else "information",
-        reason=reason,
-        amount=_sum_asked_back(text),
-        share=next(shares, None),
+        reason="part" if asked.only_part and not (reason == "other" and (asked.amount or asked.share)) else reason,
+        amount=asked.amount,
+        currency=asked.currency,
+        share=asked.share,
     )
 
 
 def _reason(text: str, question: Question | None) -> Reason | None:
-    if _OTHER_REASON.search(text) or cues.keeps(text):
+    if _A_GRIEVANCE.search(text) or cues.keeps(text):
         return "other"
     # A slip is a reason only in a request. After an explanation, "oh, we forgot" accepts it.
     slip = _A_SLIP.search(text) and not _TWICE.search(text) and not (question and question.on_yes)
     return "unwanted" if _UNWANTED.search(text) or slip else None
-
-
-def _sum_asked_back(text: str) -> Decimal | None:
-    """The sum that a word such as "refund" governs. Other sums only say which charge is meant."""
-    for match in AMOUNT.finditer(text):
-        before, after = text[max(match.start() - 60, 0) : match.start()], text[match.end() : match.end() + 40]
-        if (_BEFORE_A_SUM.search(before) or _AFTER_A_SUM.match(after)) and not _A_BANKS_SUM.match(after):
-            return min(amounts_in(match[0]), default=None) or None
-    return None

@@ -26,6 +26,11 @@ _PLACES = {
         r"next (?:\w+ )?down|(?:one|a) (?:tier|level|plan|step) down|down (?:one|a) (?:tier|level|plan|step)"
     ),
 }
+_ANNUAL = pattern(
+    r"yearly|annually|(?:once a|per|by the|for (?:a|the|one)|(?:a|the) (?:whole|full|entire)) year",
+    r"(?:12|twelve)[ -]months?|year (?:up ?front|in advance|at a time)",
+)
+_MONTHLY = pattern(r"month[ -](?:to|by)[ -]month|(?:by the|per) month")
 _USUAL_PLANS = "free|basic|starter|standard|plus|pro|premium|business|enterprise|annual|monthly"
 _NO_PLAN = pattern(
     r"\w+er(?<!starter)(?<!silver)|\w+est|another|different|other|new|my|our|this|that|current|next|change|switch|the|an?"
@@ -34,7 +39,7 @@ _NO_PLAN = pattern(
 
 def plan_wanted(text: str, plans: Sequence[Plan], current: str | None) -> str | None:
     """The plan's id. Without a catalogue, it is the customer's word for the plan."""
-    text = _LEFT_BEHIND.sub("", text.lower().replace("yearly", "annual"))
+    text = _LEFT_BEHIND.sub("", _MONTHLY.sub("monthly", _ANNUAL.sub("annual", text.lower())))
     said = [clause for sentence in sentences(text) for clause in clauses(sentence)]
     asking = [c for c in said if not NEGATION.search(c)]
     targets = [move[1] for clause in asking if (move := _MOVE_TO.search(clause))]
@@ -43,7 +48,8 @@ def plan_wanted(text: str, plans: Sequence[Plan], current: str | None) -> str | 
         return _unlisted(" to ".join(["", *targets])) or _unlisted(rest)
     for words in (*reversed(targets), rest):
         if plan := _by_place(words, plans, current) or _by_name(words, plans, current):
-            return plan
+            # "To Pro, and pay yearly" names its interval in a clause of its own.
+            return _by_name(f"{words} {_intervals(rest)}", plans, current) or plan
     return None
 
 
@@ -60,6 +66,10 @@ def _by_name(text: str, plans: Sequence[Plan], current: str | None) -> str | Non
             found = {id for id, name in names if id in found and name <= written | held}
     others = found - {current} or found
     return others.pop() if len(others) == 1 else None
+
+
+def _intervals(text: str) -> str:
+    return " ".join(_words(text) & {"annual", "monthly"})
 
 
 def _by_place(text: str, plans: Sequence[Plan], current: str | None) -> str | None:

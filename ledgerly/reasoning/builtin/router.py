@@ -10,7 +10,7 @@ from ledgerly.language.mood import is_pleasantry, mood
 from ledgerly.language.phrases import compile_phrases
 from ledgerly.language.sentences import clauses, clip, pattern, sentences
 from ledgerly.language.terms import is_latin, terms
-from ledgerly.reasoning.builtin import cues
+from ledgerly.reasoning.builtin import billing_questions, cues
 from ledgerly.reasoning.builtin.lookback import TOLD_BEFORE, asks_back, fields_named
 from ledgerly.reasoning.builtin.retractions import retraction_in
 from ledgerly.support.intents import BUILT_IN, IntentExamples
@@ -23,7 +23,7 @@ LIKELY = 0.4
 SURE = 0.65
 CERTAIN = 0.9
 ALIKE = 0.45
-"""A text that the classifier is unsure of has a user's intent, if its nearest example is theirs and this alike."""
+"""A text that the classifier is unsure of has a user's intent, if that is the nearest or likeliest, and this alike."""
 
 MOST_SEGMENTS = 30
 LONGEST_READ = 500
@@ -34,6 +34,7 @@ _COMPLAINTS = ("duplicate_charge", "unexpected_charge", "failed_payment", "refun
 _NO_REQUEST = (*CHATTER, "out_of_scope", "unclear", "account_update")
 _HAS_AN_ARTICLE = ("cancellation", "failed_payment", "invoice_question")
 _ABOUT_THE_PLAN = ("plan_change", "subscription_question")
+_MAY_HIDE_A_QUESTION = (*UNPLACED, "account_update", "memory_question")
 _SAYS_LITTLE = ("technical_issue", "memory_question", "human_request")
 
 
@@ -81,6 +82,15 @@ class Router:
         return _merged(requests, text)
 
     def _parts(self, text: str, turn: TurnContext, states_facts: bool) -> list[Routed]:
+        parts = self._by_the_classifier(text, turn, states_facts)
+        if len(parts) > 1 or parts[0].intent not in _MAY_HIDE_A_QUESTION or not is_latin(text) or is_pleasantry(text):
+            return parts
+        if TOLD_BEFORE.search(text) or cues.RECURS.search(text) or not (_asks(text) or parts[0].intent in UNPLACED):
+            return parts
+        intent = billing_questions.question_in(text, self._classifier.probabilities(clip(text, LONGEST_READ)))
+        return [Routed(intent, text)] if intent else parts
+
+    def _by_the_classifier(self, text: str, turn: TurnContext, states_facts: bool) -> list[Routed]:
         if intent := _without_reading(text, turn):
             return [Routed(intent, text)]
         intent, chance = self._classify(text)
@@ -118,9 +128,11 @@ class Router:
             return "unclear", 0
         intent, chance = self._likeliest(text)
         if self._has_own_intents and (intent in UNPLACED or chance < SURE):
-            nearest, likeness = self._classifier.nearest(clip(text, LONGEST_READ))
-            if nearest not in BUILT_IN and likeness >= ALIKE:
-                return nearest, LIKELY
+            read = clip(text, LONGEST_READ)
+            likeness, likeliest = self._classifier.likeness(read), next(iter(self._classifier.probabilities(read)))
+            for candidate in (max(likeness, key=likeness.__getitem__), likeliest):
+                if candidate not in BUILT_IN and likeness[candidate] >= ALIKE:
+                    return candidate, LIKELY
         return intent, chance
 
     def _likeliest(self, text: str) -> tuple[str, float]:

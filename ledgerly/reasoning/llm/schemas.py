@@ -60,22 +60,31 @@ class Request(Shape):
     wants: Literal["action", "information"] = Field("action", description="A mere question asks for no change.")
     aspect: typed.Aspect | None = Field(
         None,
-        description="If they ask for a price; for the cause of something; for an overview of all that we hold; for"
-        " the earlier value of a detail; or only greet us.",
+        description="If they ask for a price; for the cause of something; why a bill differs from an earlier one"
+        " (difference); for an overview of all that we hold; for the earlier value of a detail; or only greet us.",
     )
     record_ids: list[str] = Field([], description="The ids or numbers of the charges and invoices that are meant.")
     record_amounts: list[float] = Field([], description="Their amounts as written: 80.5 for $80.50.")
-    first_day: date | None = Field(None, description="The start of the past time that is named, if one is.")
+    first_day: date | None = Field(
+        None, description="The start of the past time that is named, if one is. Not that of a bill to compare with."
+    )
     last_day: date | None = None
     latest: bool = Field(False, description="The most recent charge or invoice is meant.")
     renewal: bool = Field(False, description="The annual renewal is meant.")
-    plan: str | None = Field(None, description="The id of the plan that they want, not of the one that they leave.")
-    quantity: int | None = Field(None, description="The number of seats that they want.")
+    plan: str | None = Field(
+        None, description="The id of the plan that they want, or want priced; not of the one that they leave."
+    )
+    quantity: int | None = Field(None, description="The seats in all that they want, or want priced.")
+    more_seats: int | None = Field(None, description="The same if given as a change: -3 for three fewer.")
+    seats_times: float | None = Field(None, description="The same if given as a multiple: 2 for double.")
+    currency: str | None = Field(None, description="Its code or sign, if they name one for a price or a refund.")
     starts_on: date | None = Field(None, description="If a change is wanted only from a later day.")
     refund_amount: float | None = Field(None, description="How much they ask back, if they say: 400 for $400.")
     refund_share: float | None = Field(None, description="The same as a share of the charge: 0.5 for half.")
     refund_reason: typed.Reason | None = Field(
-        None, description="unwanted: they give the purchase up. other: any other reason, or they keep the subscription."
+        None,
+        description="unwanted: they give the purchase up. part: they ask for only some of it back. other: any other"
+        " reason, or they keep the subscription.",
     )
     profile_keys: list[str] = Field([], description="The details on file that they ask about, or want to change.")
     withdraws: str | None = Field(None, description="For a withdrawal: the action that they name, if they name one.")
@@ -169,6 +178,9 @@ def _request(request: Request, message: str, several: bool) -> typed.Request:
         about=about,
         plan=storable(request.plan),
         quantity=request.quantity if 0 < (request.quantity or 0) < 2**31 else None,
+        more_seats=request.more_seats if 0 < abs(request.more_seats or 0) < 2**31 else None,
+        seats_times=_within(request.seats_times, 1000),
+        currency=storable(request.currency or "").strip().lower()[:3] or None,
         starts=_period(request.starts_on, request.starts_on),
         amount=_within(request.refund_amount, 10**15),
         share=_within(request.refund_share, 1),

@@ -37,6 +37,8 @@ class Done(NamedTuple):
     finding: Finding
     result: str
     """For the audit trail."""
+    left_to_do: Finding | None = None
+    """What a person must do next."""
 
 
 class Action(BaseModel):

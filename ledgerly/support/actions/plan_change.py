@@ -74,6 +74,8 @@ class PlanChange(Action):
             raise RefusedError("the customer's plan changed while the approval waited")
         if plans and all(offered.id != plan for offered in plans):
             raise RefusedError(f"the plan {plan} is no longer offered")
+        if customer.plan != plan and any(each.in_arrears for each in backend.subscriptions(customer.id)):
+            raise RefusedError("a payment is overdue, and a change of plan would credit time that is unpaid")
         backend.change_plan(approval.customer_id, plan, reference=approval.id)
         return Done(found("plan_changed", plan=plan), "plan changed")
 

@@ -1,6 +1,7 @@
 """The refund action. `carry_out` is where an approved refund is paid, through `billing/ledger.py`."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import ClassVar
 
 from ledgerly.billing.backend import Backend
@@ -24,7 +25,9 @@ class Refund(Action):
     charge_id: Text
 
     @classmethod
-    def proposal(cls, ground: Ground, charges: Sequence[Charge], charge: Charge, owed: int, amount: int) -> Proposal:
+    def proposal(
+        cls, ground: Ground, charges: Sequence[Charge], charge: Charge, owed: int, amount: int, notes: str
+    ) -> Proposal:
         """To pay `amount` on `charge`, out of what is `owed` on `charges` together."""
         others = " and ".join(other.id for other in charges if other != charge)
         cause = (
@@ -36,7 +39,7 @@ class Refund(Action):
         return Proposal(
             action=cls.name,
             args={"charge_id": charge.id, "amount": amount},
-            diagnosis=f"{charge.id} {cause}. {money(owed, charge.currency)} is owed.{asked}",
+            diagnosis=f"{charge.id} {cause}. {money(owed, charge.currency)} is owed.{notes and ' '}{notes}{asked}",
             summary=f"Refund {money(amount, charge.currency)} on {charge.id}",
             subject=f"charge:{charge.id}",
             ground=ground,
@@ -108,9 +111,27 @@ class Refund(Action):
         if entry.status in ("failed", "unknown"):
             cause = f"the refund for {approval.id} on {charge_id} has the status {entry.status}"
             finding = finding.replace(escalation=cause)
+        elif approval.ground == "annual_renewal" and _runs_on(approval, execution.clock()):
+            return Done(finding, f"refund {entry.status}", _to_be_ended(approval))
         return Done(finding, f"refund {entry.status}")
 
     @classmethod
     def done_since(cls, approval: Approval, backend: Backend) -> Json | None:
         paid = next((r for r in backend.refunds(approval.customer_id) if r.reference == approval.id), None)
         return {"decided_at": paid.created_at, "approved_amount": paid.amount} if paid else None
+
+
+def _to_be_ended(approval: Approval) -> Finding:
+    """Ledgerly cannot end a subscription. After a refund of part of it, the customer may also want to keep it."""
+    charge_id, seen = approval.args["charge_id"], approval.evidence
+    whole = all(approval.args["amount"] >= seen.kept(charge) for charge in seen.charges if charge.id == charge_id)
+    cause = f"the renewal {charge_id} is being refunded, and its subscription still runs: please end it"
+    cause += "" if whole else ", unless the customer means to keep the part that they still pay for"
+    return found("ending_passed_on", whole=whole).replace(escalation=cause)
+
+
+def _runs_on(approval: Approval, now: datetime) -> bool:
+    """Whether the subscription that the refunded charge paid for has yet to end, as far as the reviewer saw."""
+    seen = approval.evidence
+    own = [each for invoice in seen.invoices if (each := seen.subscription_of(invoice))] or seen.subscriptions
+    return not own or not all(each.is_over(now) for each in own)

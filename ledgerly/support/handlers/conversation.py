@@ -1,6 +1,7 @@
 """Requests about the conversation itself: news of an earlier request, withdrawals, hand-overs and small talk."""
 
 from ledgerly.billing.diagnosis import diagnose
+from ledgerly.billing.records import Evidence
 from ledgerly.support.approvals import ApprovalBrief
 from ledgerly.support.findings import Finding, FindingKind, Proposal, Question, found, handed_over
 from ledgerly.support.handlers import records
@@ -56,7 +57,8 @@ def ticket_status(request: Request, turn: TurnContext) -> list[Finding]:
 
 def refund_status(request: Request, turn: TurnContext) -> list[Finding]:
     evidence = turn.evidence
-    refunded = [charge for charge in evidence.charges if any(r.charge_id == charge.id for r in evidence.refunds)]
+    with_a_refund = {refund.charge_id for refund in evidence.refunds}
+    refunded = [charge for charge in evidence.charges if charge.id in with_a_refund]
     chosen = {charge.id for charge in records.named(refunded, request.about, evidence)}
     refunds = [refund for refund in evidence.refunds if refund.charge_id in chosen or not chosen]
     asked_for = [approval for approval in turn.approvals if approval.action == "issue_refund"]
@@ -68,7 +70,8 @@ def refund_status(request: Request, turn: TurnContext) -> list[Finding]:
         findings.append(unknown.replace(escalation=f"the result of refund {entry.id} is still unknown"))
     if refunds and (chosen or not findings):
         latest = refunds[-1]
-        for refund in [r for r in refunds if r == latest or (r.charge_id == latest.charge_id and r.status != "failed")]:
+        related = _paid_for_the_same(latest.charge_id, evidence)
+        for refund in [r for r in refunds if r == latest or (r.charge_id in related and r.status != "failed")]:
             charge_id, failed = refund.charge_id, refund.status == "failed"
             findings.append(
                 found(_REFUND_IS[refund.status], refund=refund, charge_id=charge_id).replace(
@@ -100,6 +103,11 @@ def unclear(request: Request, turn: TurnContext) -> list[Finding]:
 
 def waiting(approval_id: str, proposal: Proposal, registry: Registry) -> Finding:
     return registry.action(proposal.action).still_waiting(proposal).replace(waiting_on=approval_id)
+
+
+def _paid_for_the_same(charge_id: str, evidence: Evidence) -> set[str]:
+    repeated = (v for v in diagnose(evidence) if v.kind in ("duplicate", "already_refunded", "already_credited"))
+    return {charge_id, *(each.id for verdict in repeated if verdict.touches({charge_id}) for each in verdict.charges)}
 
 
 def _last_rejected(approvals: list[ApprovalBrief]) -> ApprovalBrief | None:

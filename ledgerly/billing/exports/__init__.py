@@ -1,0 +1,1 @@
+"""CSV exports from Stripe's Dashboard, as billing records for the sandbox."""

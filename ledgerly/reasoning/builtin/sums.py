@@ -1,0 +1,72 @@
+"""Reads how much of a charge a customer asks back. A part that has no figure is left to a person."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from text_to_num import alpha2digit
+
+from ledgerly.billing.money import AMOUNT, amounts_in, currency_in
+from ledgerly.language.mood import NEGATION
+from ledgerly.language.sentences import pattern
+from ledgerly.reasoning.builtin.seats import SEAT
+
+_FILLER = r"(?:me|us|just|only|the|an?|of|for|half|about|around|part|remaining|extra|rest|other|it|that|back|please)"
+_BEFORE = re.compile(
+    rf"(?i)\b(?:refund\w*|reimburs\w*|repay\w*|return\w*|credit\w*|(?:pay|send|give)(?: \w+)? back|half)"
+    rf"(?:\W+{_FILLER})*[\s,:(-]*$"
+)
+_AFTER = re.compile(
+    r"(?i)\s*(?:(?:of|from) (?:it|that|this|(?:the|our|what) (?:\S+ ){0,3}?\S+) )?"
+    r"(?:back|refund(?:ed)?|returned|reimbursed)\b"
+)
+_A_BANKS_SUM = re.compile(r"(?i)\s*(?:\w+ )?(?:fees?|interest)\b")
+_FRACTIONS = {"half": 2, "3rd": 3, "third": 3, "quarter": 4, "4th": 4, "5th": 5, "10th": 10}
+_SHARE = pattern(rf"(\d{{1,3}}(?:\.\d+)?) ?(?:%|per ?cent)|(?:(an?|\d) )?({'|'.join(_FRACTIONS)})s?")
+_SOME = pattern(
+    r"partial\w*|partly|(?:part|some|portion|bit|most|rest|remainder|share|fraction) (?:of|back)|some money|difference",
+    r"pro[- ]?rat\w+|unused|remaining \w+|excess|(?<!12 )months?'? worth|other \d+|minus|less the|deduct\w*",
+    r"not (?:asking for |expecting |after )?(?:all|everything|the (?:whole|full|entire))|(?:just|only) the \w+",
+    rf"(?:for|on) (?:the|those|these|our|\d+)(?: \w+){{0,2}} (?:{SEAT}|add-?ons?|months)",
+    r"for those|(?:refund|return) (?:the|our) (?:vat|tax)",
+    rf"(?:only|just) (?:\w+ ){{0,2}}\d+|\d+ of (?:the|our|those|them)|(?:fewer|too many|extra|spare) {SEAT}",
+)
+_ALL = pattern(r"(?:a|the) full refund|in full|100 ?%|all of it|(?:full|whole|entire|complete) (?:amount|thing|sum)")
+
+
+class Asked(NamedTuple):
+    amount: Decimal | None
+    currency: str | None
+    share: Decimal | None
+    only_part: bool
+
+
+def asked_back(text: str) -> Asked:
+    """The sum or share that a word such as "refund" governs. Other sums only say which charge is meant."""
+    text = alpha2digit(text, "en", 0)
+    written = next((match[0] for match in AMOUNT.finditer(text) if _is_governed(match, text)), "")
+    shares = [(_share(match), match) for match in _SHARE.finditer(text) if 0 < _share(match) < 1]
+    share = next((share for share, match in shares if _is_governed(match, text)), None)
+    amount = min(amounts_in(written), default=None) or None
+    if amount and share and re.search(rf"(?i)\bof (?:the |that |our )?{re.escape(written)}", text):
+        amount = None  # "half of the $800" names the charge
+    only_part = bool(shares or _SOME.search(text)) and not _asks_for_all(text)
+    return Asked(amount, currency_in(written), share, only_part)
+
+
+def _asks_for_all(text: str) -> bool:
+    return any(not NEGATION.search(text[max(m.start() - 30, 0) : m.start()]) for m in _ALL.finditer(text))
+
+
+def _is_governed(match: re.Match[str], text: str) -> bool:
+    before, after = text[max(match.start() - 60, 0) : match.start()], text[match.end() : match.end() + 60]
+    return bool(_BEFORE.search(before) or _AFTER.match(after)) and not _A_BANKS_SUM.match(after)
+
+
+def _share(match: re.Match[str]) -> Decimal:
+    per_cent, count, fraction = match.groups()
+    if per_cent:
+        return Decimal(per_cent) / 100
+    if not count and fraction.lower() != "half":
+        return Decimal()  # "on the 3rd", "this quarter"
+    return Decimal(count if count and count.isdigit() else 1) / _FRACTIONS[fraction.lower()]
