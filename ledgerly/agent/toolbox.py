@@ -17,6 +17,7 @@ from ledgerly.billing.records import Evidence
 from ledgerly.errors import InvalidInputError
 from ledgerly.language.sentences import clip
 from ledgerly.support.actions.base import Action
+from ledgerly.support.long_histories import LONG
 from ledgerly.support.look_ups import CLOCK_SKEW, LOOK_UPS
 from ledgerly.support.turn import ToolCall
 from ledgerly.values import Json, explain
@@ -80,7 +81,6 @@ class Toolbox:
 
 def _newest_first(records: Evidence, fields: tuple[str, ...]) -> str:
     """The records as JSON, in the order in which a result that is cut to the budget loses the oldest."""
-    shown = records.model_dump(mode="json", include=set(fields), exclude_none=True)
-    return json.dumps(
-        {k: some[::-1] if isinstance(some, list) else some for k, some in shown.items()}, ensure_ascii=False
-    )
+    newest = {name: some[: -LONG - 1 : -1] for name, some in records if isinstance(some, list)}
+    shown = records.replace(**newest).model_dump(mode="json", include=set(fields), exclude_none=True)
+    return json.dumps(shown, ensure_ascii=False)

@@ -68,7 +68,7 @@ def is_annual_renewal(charge: Charge, evidence: Evidence) -> bool:
 
 def annual_renewals(evidence: Evidence, among: list[Charge] | None = None) -> list[Charge]:
     """The charges for a year's service, except any that the records show to be the purchase that began it."""
-    first_year = min((each.created_at for each in evidence.invoices if _is_annual(each)), default=None)
+    first_year = min((each.created_at for each in evidence.invoices if is_annual(each)), default=None)
     beginnings = [
         *(migration.created_at for migration in evidence.migrations),
         *(subscription.started_at for subscription in evidence.subscriptions),
@@ -77,7 +77,7 @@ def annual_renewals(evidence: Evidence, among: list[Charge] | None = None) -> li
 
     def renews(charge: Charge) -> bool:
         invoice = evidence.invoice_of(charge)
-        if not (invoice and first_year and _is_annual(invoice)) or evidence.proration_for(charge):
+        if not (invoice and first_year and is_annual(invoice)) or evidence.proration_for(charge):
             return False
         begins = (began and -SAME_PURCHASE < charge.created_at - began < A_YEAR / 2 for began in beginnings)
         return invoice.created_at - first_year > A_YEAR / 2 or not any(begins)
@@ -85,7 +85,7 @@ def annual_renewals(evidence: Evidence, among: list[Charge] | None = None) -> li
     return list(filter(renews, evidence.charges if among is None else among))
 
 
-def _is_annual(invoice: Invoice) -> bool:
+def is_annual(invoice: Invoice) -> bool:
     start, end = invoice.period_start, invoice.period_end
     return bool(start and end and end - start >= A_YEAR) and not invoice.is_proration
 

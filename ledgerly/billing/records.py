@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from datetime import date, datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal, Self
 
 from babel.numbers import is_currency
@@ -14,6 +14,7 @@ from ledgerly.guards.redaction import redact, redact_within
 from ledgerly.values import Frozen, Moment, Text, storable
 
 
+@cache
 def _known_currency(code: str) -> str:
     if not is_currency(code.upper()):
         raise ValueError("not an ISO 4217 currency code, such as usd")

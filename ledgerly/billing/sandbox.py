@@ -6,7 +6,7 @@ and this is what lets a test see the ledger fail.
 
 import logging
 from collections.abc import Mapping
-from functools import partial
+from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,7 +21,9 @@ from sqlalchemy import (
     MetaData,
     String,
     Table,
+    Text,
     bindparam,
+    cast,
     delete,
     func,
     insert,
@@ -50,7 +52,11 @@ RECORDS = Table(
     Index("records_of_a_customer", "customer_id", "kind"),
 )
 _ONE = select(RECORDS.c.body).filter_by(kind=bindparam("kind"), id=bindparam("id"))
-_OWNED = select(RECORDS.c.body).filter_by(kind=bindparam("kind"), customer_id=bindparam("id"))
+_OWNED = (
+    select(cast(RECORDS.c.body, Text))
+    .select_from(RECORDS)
+    .filter_by(kind=bindparam("kind"), customer_id=bindparam("id"))
+)
 
 
 def prepare(database: Database) -> None:
@@ -171,12 +177,18 @@ class Sandbox:
         self._database.close()
 
     def _owned(self, kind: type[R], customer_id: str) -> list[R]:
-        found = (kind.model_validate(r.body) for r in self._database.rows(_OWNED, kind=kind.__name__, id=customer_id))
+        found = (_parsed(kind, body) for (body,) in self._database.rows(_OWNED, kind=kind.__name__, id=customer_id))
         return sorted(found, key=lambda record: (getattr(record, "created_at", 0), record.id))
 
     def _find(self, kind: type[R], *conditions: ColumnElement[bool]) -> list[R]:
         query = select(RECORDS.c.id, RECORDS.c.body).where(RECORDS.c.kind == kind.__name__, *conditions)
         return [kind.model_validate(row.body) for row in sorted(self._database.rows(query), key=lambda r: r.id)]
+
+
+@lru_cache(maxsize=10_000)
+def _parsed(kind: type[Record], body: str) -> Any:
+    """A turn reads the same records several times. The key is the stored text, so a change is never missed."""
+    return kind.model_validate_json(body)
 
 
 def _held(connection: Connection, kind: type[R], id: str) -> R | None:
@@ -192,7 +204,7 @@ def _get(connection: Connection, kind: type[R], id: str) -> R:
 
 def _refunds_of(connection: Connection, charge_id: str) -> list[Refund]:
     bodies = connection.scalars(_OWNED, {"kind": "Refund", "id": _get(connection, Charge, charge_id).customer_id})
-    return [Refund.model_validate(body) for body in bodies if body["charge_id"] == charge_id]
+    return [refund for body in bodies if (refund := _parsed(Refund, body)).charge_id == charge_id]
 
 
 def _save(connection: Connection, record: R) -> R:

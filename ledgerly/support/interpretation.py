@@ -126,3 +126,7 @@ class Interpretation(Frozen):
     """Its ISO 639-1 code, if the reasoner can tell."""
     alarm: str = ""
     """Its words about theft or legal action, which a person must hear of."""
+
+    @property
+    def records_named(self) -> list[RecordRef]:
+        return [request.about for request in self.requests]

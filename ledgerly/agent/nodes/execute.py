@@ -17,8 +17,9 @@ from ledgerly.support.assessment import with_one_offer
 from ledgerly.support.findings import Finding, found
 from ledgerly.support.handlers.conversation import waiting
 from ledgerly.support.handlers.questions import offer_person
-from ledgerly.support.interpretation import Request
+from ledgerly.support.interpretation import RecordRef, Request
 from ledgerly.support.learning.enforcement import required_before
+from ledgerly.support.long_histories import in_view
 from ledgerly.support.look_ups import LOOK_UPS, read_afresh
 
 log = logging.getLogger(__name__)
@@ -31,7 +32,8 @@ def execute(state: State, runtime: Runtime[Context]) -> Update:
     findings = [finding for approval in decided for finding in _carry_out(approval, context)]
     findings += [waiting(id, context.approvals.get(id), context.registry) for id in state.thread.waiting]
     try:
-        evidence = read_afresh(LOOK_UPS, context.backend, message.customer_id)
+        concerned = [RecordRef(ids=approval.charges) for approval in decided]
+        evidence = in_view(read_afresh(LOOK_UPS, context.backend, message.customer_id), concerned)
     except Exception:  # money may have moved, so the turn must go on to say so
         log.warning("The records could not be read again", exc_info=True)
         evidence = _as_last_seen(decided, context)

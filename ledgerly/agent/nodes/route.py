@@ -49,5 +49,5 @@ def by_lane(state: State, runtime: Runtime[Context]) -> str | list[Send]:
         return "answer" if lane == "faq" and not turn.runbooks else "act"
     wanted = [tool for runbook in turn.runbooks for tool in runbook.tools if tool in LOOK_UPS]
     wanted += [tool for r in turn.requests for tool in turn.registry.intent(r.intent).look_ups or ["get_subscription"]]
-    message = state.current.message.to_json()
-    return [Send("gather", LookUpTask(message=message, tool=tool)) for tool in dict.fromkeys(wanted)]
+    message, named = state.current.message.to_json(), [each.to_json() for each in turn.interpretation.records_named]
+    return [Send("gather", LookUpTask(message=message, tool=tool, named=named)) for tool in dict.fromkeys(wanted)]

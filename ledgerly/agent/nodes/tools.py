@@ -10,7 +10,10 @@ from ledgerly.agent.context import Context
 from ledgerly.agent.state import State, Update
 from ledgerly.agent.tools import Scope
 from ledgerly.billing.records import Evidence
-from ledgerly.errors import StorageError
+from ledgerly.errors import BillingError, StorageError
+from ledgerly.support.interpretation import RecordRef
+from ledgerly.support.long_histories import in_view, is_long
+from ledgerly.support.look_ups import LOOK_UPS, read_afresh
 from ledgerly.support.tickets import Message
 from ledgerly.support.turn import ToolCall
 
@@ -29,7 +32,8 @@ class Made(NamedTuple):
 
 
 def tools(state: State, runtime: Runtime[Context]) -> Update:
-    return make_calls(_latest_calls(state), state.current.message, runtime.context).as_update()
+    named = state.interpretation.records_named
+    return make_calls(_latest_calls(state), state.current.message, runtime.context, named).as_update()
 
 
 def after_tools(state: State, runtime: Runtime[Context]) -> str:
@@ -39,7 +43,7 @@ def after_tools(state: State, runtime: Runtime[Context]) -> str:
     return "validate" if state.failure or (concluded and len(state.interpretation.requests) == 1) else "act"
 
 
-def make_calls(calls: Iterable[ToolCall], message: Message, context: Context) -> Made:
+def make_calls(calls: Iterable[ToolCall], message: Message, context: Context, named: Sequence[RecordRef] = ()) -> Made:
     """Make the calls, and keep the records that they read. A tool that breaks is the turn's failure."""
     made, evidence, failure = [], Evidence(), ""
     for call in calls:
@@ -53,7 +57,21 @@ def make_calls(calls: Iterable[ToolCall], message: Message, context: Context) ->
             failure = f"the tool {call.name} failed: {error}"
             call = call.replace(result=f"Error: {failure}")
         made.append(call)
+    if is_long(evidence) and not failure:
+        try:
+            evidence = _narrowed(evidence, _the_rest(made, message, context), named)
+        except BillingError as error:
+            failure = f"the rest of a long history could not be read: {error}"
     return Made(made, evidence, failure)
+
+
+def _the_rest(calls: list[ToolCall], message: Message, context: Context) -> Evidence:
+    return read_afresh(LOOK_UPS.keys() - {call.name for call in calls}, context.backend, message.customer_id)
+
+
+def _narrowed(read: Evidence, rest: Evidence, named: Sequence[RecordRef]) -> Evidence:
+    """The choice is made from all of the records, so that look-ups in different rounds agree on it."""
+    return Evidence(**{name: some for name, some in in_view(rest.with_records(read), named) if getattr(read, name)})
 
 
 def numbered(calls: Sequence[ToolCall], state: State) -> list[ToolCall]:

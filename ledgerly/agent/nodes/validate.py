@@ -29,7 +29,7 @@ def validate(state: State, runtime: Runtime[Context]) -> Update:
         return Update(findings=[found("handed_over")])
     turn, shared = context.view(state), context.memory.list(None)
     skipped = [ToolCall(name=tool, args={}) for tool in _required(turn, shared) if not turn.called(tool)]
-    made = make_calls(numbered([*skipped, *searches(turn)], state), message, context)
+    made = make_calls(numbered([*skipped, *searches(turn)], state), message, context, turn.interpretation.records_named)
     if made.failure:
         return made.as_update() | Update(findings=[found("handed_over")])
 
