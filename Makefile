@@ -12,7 +12,7 @@ test: install
 
 trust: install
 	$(BIN)/pytest -q -n 2 --full tests/test_crashes.py tests/test_races.py tests/test_erasure.py \
-		tests/test_memory_machine.py tests/test_poisoning.py
+		tests/test_memory_machine.py tests/test_poisoning.py tests/test_generated_histories.py
 
 lint: install
 	$(BIN)/ruff check .
