@@ -351,6 +351,8 @@ invoice_question:
     - Could you itemise our latest invoice?
     - What are the lines on the invoice dated 9 May?
     - I have an invoice from you and need to know what it relates to.
+    - Our books show a payment to you that I cannot match. What was it in respect of?
+    - I lost the receipt for that payment, could you send it again?
 
 subscription_question:
   description: The customer asks about their own plan, seats, balance, next renewal or end date, or what a plan or a number of seats would cost.
@@ -416,6 +418,14 @@ subscription_question:
     - How much less would it be if we removed two people?
     - Only asking for now, what is the cost of one more seat?
     - What would our invoice be on the cheaper plan?
+    - When does the free period end?
+    - We are still evaluating. On which date does that run out?
+    - We gave notice a while ago. What date does the service stop?
+    - Already cancelled, just need to know when it switches off.
+    - Which day does the contract roll over automatically?
+    - What is due to leave our account next, and when?
+    - Rough figure for 75 seats?
+    - What does a year on the smaller plan come to for all of us?
 
 plan_change:
   description: The customer wants to upgrade, downgrade or switch their plan, or to add or remove seats.

@@ -13,9 +13,9 @@ from ledgerly.support.look_ups import LOOK_UPS, read_afresh
 TWICE = "You billed us twice"
 DUPLICATES = ("paid_twice", "second_invoice")
 PLANS = [
-    {"id": "business", "amount": 20000, "currency": "usd", "interval": "year"},
-    {"id": "pro", "amount": 8000, "currency": "usd", "interval": "month"},
-    {"id": "starter", "amount": 2000, "currency": "usd", "interval": "month"},
+    {"id": "business", "amount": 20000, "currency": "usd", "interval": "year", "per_seat": True},
+    {"id": "pro", "amount": 8000, "currency": "usd", "interval": "month", "per_seat": True},
+    {"id": "starter", "amount": 2000, "currency": "usd", "interval": "month", "per_seat": True},
 ]
 
 
@@ -80,6 +80,7 @@ def test_ended_subscriptions_are_listed_with_live_ones(backend, seed):
         {"id": "sub_1", "customer_id": "c", "plan": "starter", "status": "canceled", "started_at": "2025-01-01"},
         {"id": "sub_2", "customer_id": "c", "plan": "pro", "status": "active", "started_at": "2025-06-01"},
     ]
+    subscriptions = [each | {"quantity": 1} for each in subscriptions]
     seed({"plans": PLANS, "customers": [{"id": "c", "plan": "pro"}], "subscriptions": subscriptions})
 
     assert backend.subscriptions("c") == [Subscription(**each) for each in subscriptions]
@@ -89,6 +90,11 @@ def test_ended_subscriptions_are_listed_with_live_ones(backend, seed):
 @pytest.mark.parametrize("kind", [*DUPLICATES, *LOOK_ALIKES])
 def test_an_account_reads_back_as_it_was_and_apart_from_its_neighbour(backend, seed, kind):
     records = account("c", kind)
+    for number, invoice in enumerate(records["invoices"]):
+        lines = [{"amount": 8000, "plan": "pro"}]
+        if kind == "proration" and number:
+            lines = [{"amount": n, "plan": plan, "proration": True} for n, plan in ((10000, "pro"), (-2000, "starter"))]
+        invoice |= {"status": "paid", "lines": lines}
     seed(records)
     seed(account("neighbour", "already_refunded"))
 

@@ -131,6 +131,23 @@ def test_a_part_is_no_more_than_was_asked_or_is_owed(ask, text, amounts):
     assert text not in outcome.approvals[0].diagnosis
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Some people left before the yearly renewal. Can I get their share refunded?",
+        "I'd like the last six months of the annual renewal refunded, please.",
+        "Keep $600 of the $800 and refund the rest of the renewal.",
+        "We missed the renewal reminder and I don't expect everything back. Please refund what you can.",
+        "The annual renewal covered our closed branch. Please refund the Leeds office.",
+    ],
+)
+def test_what_is_not_plainly_the_whole_charge_is_left_to_a_person(ask, text):
+    outcome = ask(renewed(), text)
+
+    assert proposed(outcome) == []
+    assert outcome.status == "escalated"
+
+
 def test_a_person_is_asked_to_end_a_subscription_whose_renewal_was_refunded(app, ask):
     [approval] = ask(renewed(), UNWANTED).approvals
 

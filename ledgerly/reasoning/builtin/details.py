@@ -37,9 +37,11 @@ _A_GRIEVANCE = pattern(r"outage|downtime|bugs?|broken|slow|unhappy|disappoint\w+
 _COMPARED_WITH = pattern(
     r"(?:than|compared (?:to|with)|versus|vs|(?:same|much) as|match\w*|(?:different|up|down) from|over|since|between)"
     r"\b[^.,?!]*",
-    r"(?:last|previous) (?:month|year)(?:'s)?(?: \w+){0,2} (?:was|were|paid)",
+    r"(?:last|previous) (?:month|year)'?s?",
 )
-_WONDERS = pattern(r"curious|wondering|what (?:would|if|happens|are)|thinking (?:about|of)|considering|options")
+_WONDERS = pattern(
+    r"curious|wondering|what (?:would|if|happens|are)|thinking (?:about|of)|considering|options|quot(?:e|ation)"
+)
 _ORDERS = pattern(
     r"(?:please|pls|kindly|go ahead and|let's|(?:can|could|would) you(?: please)?|^"
     r"|(?:we|i)(?:'d| would)? (?:want|like) to)"

@@ -20,7 +20,7 @@ _BACKGROUND = pattern(
 """A clause with one of these, or with a negation, names a plan that is not the one wanted."""
 _PLACES = {
     "lowest": pattern(r"cheapest|lowest|smallest|least expensive|most (?:basic|affordable)|entry.level|bottom"),
-    "highest": pattern(r"most expensive|highest|biggest|largest|top"),
+    "highest": pattern(r"most expensive|highest|biggest|largest|(?<!on )top"),
     "up": pattern(r"next (?:\w+ )?up|(?:one|a) (?:tier|level|plan|step) up|up (?:one|a) (?:tier|level|plan|step)"),
     "down": pattern(
         r"next (?:\w+ )?down|(?:one|a) (?:tier|level|plan|step) down|down (?:one|a) (?:tier|level|plan|step)"
