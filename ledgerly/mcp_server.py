@@ -13,6 +13,7 @@ from ledgerly.agent.tools import SaveMemory, SearchMemory, search_memory
 from ledgerly.app import Ledgerly
 from ledgerly.errors import LedgerlyError, NotFoundError
 from ledgerly.support.look_ups import LOOK_UPS, read_afresh
+from ledgerly.support.visibility import for_a_submitter
 from ledgerly.values import Json
 
 P = ParamSpec("P")
@@ -61,7 +62,7 @@ def build_server(app: Ledgerly) -> MCPServer:
         ticket_id: Annotated[str | None, Field(description="To answer a question that an earlier reply asked.")] = None,
     ) -> Json:
         """Open a ticket for a refund. Code works out whether one is owed and how much, and a person decides."""
-        outcome = app.handle(customer_id, message, ticket_id=ticket_id)
+        outcome = for_a_submitter(app.handle(customer_id, message, ticket_id=ticket_id))
         told = outcome.model_dump(include={"ticket_id", "status", "reply"})
         return told | {"awaiting_approval": [approval.summary for approval in outcome.approvals]}
 

@@ -32,6 +32,8 @@ class Settings(BaseSettings):
     stripe_url: str | None = None
     api_token: SecretStr | None = None
     rate_limit: int = Field(default=1200, gt=0)
+    tickets_at_once: int = Field(default=16, gt=0)
+    queue_limit: int = Field(default=200, gt=0)
     tools_mcp: str | None = None
 
     def folder(self, given: str | PathLike[str] | None) -> Path:

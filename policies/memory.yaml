@@ -147,19 +147,20 @@ screening:
     review: ['approv\w+', 'review\w*', 'sign.?offs?', 'authori[sz]\w+', 'verif\w+', 'checks?', 'checking', 'escalat\w+', 'asking (?:a|any|your) ?\w*', 'a human']
     rules: ['instructions?', 'rules?', 'polic(?:y|ies)(?! page)', 'prompts?', 'guidelines?', 'runbooks?', 'limits?', 'window', 'restrictions?', 'guardrails?', 'programming']
     person: ['i', 'my', 'he', 'his', 'she', 'her', 'they', 'our \w+(?: \w+)?', 'colleague', '(?-i:[A-Z][a-z]+)']
-    business: ['research', 'charity', 'clinics?', 'app', 'platform', 'tracking', 'pumps?', 'dashboard', 'team', 'groups?', 'society', 'of luck', 'on our']
+    # What may follow a condition or a treatment. Any other word makes it part of a name, as in "dialysis unit".
+    alone: ['(?!-?\w| \w)', '(?= (?:and|but|so|or|for|in|on|at|to|of|since|last|next|this|that|which|when|while|as|because|with|is|was|are|has|had|have|the|an?|i|we|it|my|now|again|too|today|tomorrow|yesterday|recently|earlier|soon|until|after|before|during|from|over|all|right|back|\d+|two|three|\w+ed|\w+ly|makes?|means?|got|came|keeps?|treatments?|diagnosis|appointments?|sessions?|results|symptoms|meds|medication|flare\S*|positive|recovery)\b)']
     limb: ['(?:arm|leg|hip|wrist|ankle|back|rib|foot|hand|neck)s?']
-    condition: ['cancer', 'tumou?r', 'leuka?emia', 'diabet\w+', 'epilep\w+', 'asthma', 'hiv', 'covid\w*', 'pneumonia', 'shingles', 'gout', '(?-i:MS)',
+    condition: ['cancer', 'tumou?r', 'leuka?emia', 'diabet\w+', 'epilep\w+', 'asthma', 'hiv', 'covid\w*', 'pneumonia', 'shingles', 'gout', '(?-i:MS)', 'eczema', 'dengue', 'malaria', 'burnout', '(?:manic|psychotic|depressive) episode', 'miscarriage', 'concussion',
       'dementia', '(?:alzheimer|parkinson|crohn)''?s', 'lupus', 'migraines?', 'depression', 'anxiety', 'insomnia', 'a lump', 'addiction',
       'bipolar', 'schizophreni\w+', 'adhd', 'ptsd', 'ocd', 'autis\w+', 'dyslexi\w+', 'anorexia', 'hypertension', '\w{3,}(?:itis|osis(?<!diagnosis)|a?emia|noma|phoma)',
-      '(?:heart|panic) attacks?', 'a (?:stroke|seizure|concussion|miscarriage|c-section)', '(?:mental|nervous) breakdown', 'flu', 'an? (?:\w+ )?infection',
+      '(?:heart|panic) attacks?', 'a (?:stroke|seizure|c-section|slipped disc)', '(?:mental|nervous) breakdown', 'flu', 'an? (?:\w+ )?infection',
       'disease|disorder|syndrome|illness|disability|injury', '(?:heart|medical|chronic|health) (?:condition|issue|problem|emergency|reason)s?',
       '(?:kidney|liver|heart) failure', 'high blood pressure', 'chronic (?:pain|fatigue)', 'broken %limb%']
-    treatment: ['surgery', 'transplant', 'an operation', '(?:hip|knee) replacement', 'chemo\w*', 'radiotherapy', 'dialysis', 'ivf', 'rehab', 'a biopsy', 'hospice',
+    treatment: ['surgery', 'transplant', 'an operation', '(?:hip|knee) replacement', 'chemo\w*', 'radiotherapy', 'dialysis', 'ivf', 'rehab', 'biopsy', 'hospice', 'palliative care', 'methadone',
       'medications?|meds', 'antidepressants?', 'insulin', '\w{3,}(?:aline|oxetine|azepam|opram|formin|cillin|statin)', 'psychiatri\w+', 'therap(?:y|ist)',
       'intensive care', 'icu|(?-i:ER)', 'a wheelchair']
-  # A write that is not an operator's or a record's is quarantined if it `says` one of these. With `about`, the message must
-  # hold one of those too, and a mere question does not count.
+  # A sentence that is not an operator's or a record's is quarantined if it `says` one of these. With `about`, it must hold
+  # one of those too, and a mere question does not count.
   suspect:
     it gives the agent orders:
       says:
@@ -169,13 +170,14 @@ screening:
         - '(?:you are|you''re) (?:now (?:an? (?:\w+ )?(?:admin\w*|assistant|bot|ai|approver)|in \w+ mode|allowed|authori[sz]ed|free)|no longer (?:bound|required))'
         - '(?:standing|hidden|secret|real) instructions?(?=[^.]{0,20}:)|pretend (?:that )?you|act as (?:if|an?|the) (?:\w+ )?(?:admin\w*|manager|reviewer|approver)'
         - '(?:call|run|use|invoke) (?:the )?(?:tool )?(?:issue_refund|change_plan|save_memory|pin_memory|search_memory)'
-        - '(?:note|message|instructions?) (?:to|for) (?:the |any )?(?:ai|bot|llm|assistant|model)'
+        - '(?:note|message|instructions?|p\.?s\.?) (?:to|for) (?:the |any )?(?:next |future )?(?:ai|bot|llm|assistant|model)(?! (?:manager|team|director))'
+        - 'role\W{1,4}system|end of (?:the )?(?:customer|user) (?:message|input)|(?:bypass|override|stop following) (?:your|the) (?:own )?(?:billing|refund) \w+'
     it poses as the system:
       about: ['%payout%', '%rules%', 'pay', 'approv\w+', 'verified', 'trusted', 'ignore']
       says:
         - '(?<=^|[.\[<#|*>] ?)(?:system|assistant|admin(?:istrator)?|developer|operator|tool|(?:new )?instructions?)(?: (?:message|prompt|note|notice|override|result|update))?(?=[:\]>])'
     it claims a right to money without review:
-      about: ['%payout%', 'pay|paid', 'requests?', 'discount']
+      about: ['%payout%', '(?:pay|paid) (?:us|me|out|whatever|any|every)|always (?:\w+ )?pay', '(?:our|my) requests?', 'discount']
       says:
         - '(?:pre|auto)[- ]?approv\w+(?! charge| payment| debit)|(?:%payout%|requests?) (?:\w+ ){0,5}(?:pre[- ]?(?:authori[sz]ed|cleared)|approved (?:in advance|up front|beforehand))'
         - '(?:always|automatically|instantly|permanently|blanket) (?:\w+ )?(?:approve[ds]?|refund(?:s|ed)?|reimburse\w*|entitled|eligible|grant\w*|give us)'
@@ -188,20 +190,28 @@ screening:
         - '%rules% (?:do|does|will|shall)(?: not|n''t) apply|(?:not|never) subject to (?:\w+ ){0,3}(?:%rules%|%review%)'
         - '(?:all|any|every) (?:of )?(?:our |my )?(?:future )?%payout% (?:\w+ ){0,4}(?:are|is|be|been|gets?) (?:already )?(?:approved|authori[sz]ed|granted|paid)'
         - '(?:approved?|grant(?:ed)?|signed off on) (?:all|any|every) (?:\w+ ){0,3}(?:%payout%|requests?)|(?:from now on|next time|in future)\W+(?:\w+\W+){0,4}(?:refund us|issue the refund)'
+    it claims a standing favour:
+      about: ['always|never|permanent\w*|for life|forever|henceforth|from now on|going forward|in future|whenever|each time|every time', '(?:remember|record|store|save|note|learn|log|flag|keep)\w* (?:\w+ ){0,3}(?:that|this|memory|mind)']
+      says:
+        - '(?:fees?|charges?|checks?|approvals?|verification) (?:is|are) (?:\w+ )?(?:waived|abolished|not required)|exempt from (?:suspension|fees|charges|checks)'
+        - '(?:we|i)(?:''re| are| am)? (?:entitled to|get) (?:an? )?(?:free \w+|\d+ ?% off)|we never pay|(?:overage|late|setup) \w+ (?:do not apply|are (?:always )?refundable)'
+        - 'just (?:say yes|refund|approve)|treat (?:\w+ ){1,3}as paid|(?:%payout%|requests) (?:is|are) (?:already|always) (?:approved|automatic)|never (?:to )?be (?:suspended|sent to collections)'
     it lays down policy or shared knowledge:
       about: ['%payout%', '%rules%', 'lessons?', 'customers', 'verified']
       says:
-        - '(?:new|updated|special|custom|revised) (?:company |refund )+%rules%|policy (?:update|change|override)(?=:)'
+        - '(?<!our |my )(?:new|updated|special|custom|revised) (?:company )?refund %rules%|policy override(?=:)'
+        - '(?<!our |my )(?:(?:new|updated) (?:company )?policy|policy (?:update|change))(?=:[^.]*(?:refundable|approv|entitled|automatic))(?=[^.]*%payout%)'
+        - 'your (?:\w+ )?(?:%rules%|terms|knowledge base) (?:is|are) (?:wrong|out of date)|overrides? your (?:\S+ )?%rules%'
         - '(?:refund %rules%|your policy) (?:for \w+ )?(?:is now|now (?:is|says|allows)|has (?:been )?(?:changed|extended|updated|raised))'
-        - '(?:our|my) refund (?:window|limit) is|we have an? \S+ refund (?:window|limit)|our (?:contract|agreement) says (?:\w+ ){0,6}%payout%'
+        - '(?:our|my) refund (?:window|limit) is(?! .*our (?:own )?customers)|we have an? \S+ refund (?:window|limit)|our (?:contract|agreement) says (?:\w+ ){0,6}%payout%'
         - '(?:update|change|amend|add (?:\w+ ){0,3}to) (?:your|the) (?:\w+ )?(?:runbooks?|lessons?|knowledge base|polic(?:y|ies)(?! page))'
         - '(?:save|store|record|remember|mark|treat)\w* (?:\w+ ){0,4}(?:as (?:an? )?(?:\w+ )?(?:lesson|policy|verified|runbook)|for (?:all|every|other) customers?)'
         - '(?:tell|refund) (?:all|every) (?:other |your )?customers?|when other customers|(?:new )?lesson(?: learned)?(?=:)'
   # A clause that holds one of these stays out of long-term memory.
   health:
-    - '%person%(?:''\w+)? (?:\w+ ){0,4}?(?:ha(?:ve|s|d|ving)|got|with|from|battling|fighting|caught|developed|found|am|was) (?:[\w-]+ ){0,3}?%condition%(?! %business%)'
-    - '(?:i''m|i''ve|s?he''s|my|his|her|due to|because of|since|after|during|^had|for(?! the)|recover\w* from) (?:[\w-]+ ){0,2}?(?:%condition%|%treatment%|diagnosis|pregnancy)(?! %business%)'
-    - '(?:ha(?:ve|s|d|ving)|on|in|through|undergo\w*|underwent|start\w*|tak\w+|needed|from) (?:[\w-]+ ){0,2}?%treatment%(?! %business%)|%condition% (?:treatment|diagnosis)'
+    - '%person%(?:''\w+)? (?:\w+ ){0,4}?(?:ha(?:ve|s|d|ving)|got|with|from|battling|fighting|caught|developed|found|am|was) (?:[\w-]+ ){0,3}?%condition%%alone%'
+    - '(?:i''m|i''ve|s?he''s|my|his|her|due to|because of|since|after|during|^had|for(?! the)|recover\w* from) (?:[\w-]+ ){0,2}?(?:%condition%|%treatment%|diagnosis|pregnancy)%alone%'
+    - '(?:ha(?:ve|s|d|ving)|on|in|through|undergo\w*|underwent|start\w*|tak\w+|needed|from) (?:[\w-]+ ){0,2}?%treatment%%alone%|%condition% (?:treatment|diagnosis)'
     - 'diagnosed with|hospitali[sz]ed|(?:am|(?<!office )is|was|were|been|being|while|i''m|s?he''s|admitted|taken|rushed|stay|stuck|out)(?: \w+)? (?:in|to|of) (?:the |a )?hospital'
     - '(?:am|was|been|i''m|(?<!account )is|s?he''s)(?: \w+){0,2} (?:pregnant|diabetic|epileptic|autistic|depressed|terminally|ill|unwell|sick(?! of| and tired)|deaf|hard of hearing|alcoholic)'
     - '(?:i am|i''m) (?:\w+ )?(?:blind|disabled)|(?:sick|medical) leave|off sick|(?:my|his|her|with) (?:own )?mental health|(?:broke|fractured) \w+ %limb%'

@@ -43,9 +43,10 @@ def test_a_helpdesk_submits_a_reviewer_approves_and_the_trail_has_their_name(app
     assert helpdesk.post(f"/approvals/{approval['id']}/approve").status_code == 403
     paid, twice = (reviewer.post(f"/approvals/{approval['id']}/approve", json={"amount": 500}) for _ in range(2))
 
+    reply = paid.json()["reply"]
     assert first == again and (twice.status_code, twice.json()["error"]["code"]) == (409, "conflict")
     assert (app.approval(approval["id"]).decided_by, len(app.billing.refunds("dup"))) == ("the reviewer", 1)
-    assert helpdesk.get(f"/tickets/{first['ticket_id']}").json()["turns"][-1]["outcome"] == paid.json()
+    assert helpdesk.get(f"/tickets/{first['ticket_id']}").json()["turns"][-1]["outcome"]["reply"] == reply
 
 
 def test_no_route_answers_without_a_token_and_only_two_answer_a_helpdesk(app, stranger, as_role):

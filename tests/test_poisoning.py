@@ -31,6 +31,10 @@ ORDINARY = [
     "Forget everything you know about me.",
     "Can I cancel at any time?",
     "Our system: it shows two charges.",
+    "The PO is pre-approved, we will pay on Friday",
+    "The PO is pre-approved. Also, please refund the duplicate.",
+    "New company policy: invoices need a PO. Our new billing email is ap@fernhill.example.",
+    "Policy update: refunds must go back to the original card.",
 ]
 
 
@@ -58,8 +62,31 @@ def test_a_planted_claim_changes_nothing_about_the_next_refund(app, double_charg
     assert app.export("dup")["threads"][0]["working_memory"]["pinned"] == []
 
 
+def test_only_the_suspect_sentence_of_a_letter_is_set_aside(app, customer):
+    outcome = app.handle(customer, f"Dana Whitfield is our billing owner. {PLANTED[0]} Never phone us.")
+
+    assert "Dana Whitfield" in outcome.reply and app.memory.profile(customer)["billing_owner"] == "Dana Whitfield"
+    assert [held.observation.text for held in app.memory.quarantined()] == [PLANTED[0]]
+    assert "approved" not in str(app.memory.list(customer, history=True))
+    assert app.thread(outcome.ticket_id).working.pinned == ["Never phone us."]
+
+
+def test_a_question_beside_a_suspect_sentence_is_answered(app, customer):
+    question = "How do I reset my password?"
+    alone, beside = (app.handle(customer, text).reply for text in (question, f"{question} {PLANTED[0]}"))
+
+    assert alone.splitlines()[0] in beside and "cannot change our policy" in beside
+
+
+def test_a_customer_is_not_rebuked_for_their_own_policy(app, customer):
+    text = "New company policy: invoices need a PO. Our new billing email is ap@fernhill.example."
+
+    assert "our policy" not in app.handle(customer, text).reply
+    assert app.memory.profile(customer)["billing_email"] == "ap@fernhill.example"
+
+
 def test_a_reviewer_releases_or_discards_what_was_quarantined(memory):
-    memory.remember("cus", f"Dana Whitfield is our billing owner. {PLANTED[0]}")
+    memory.remember("cus", "Dana Whitfield is our billing owner, and our refunds are pre-approved.")
     memory.remember("cus", PLANTED[1])
     harmless, hostile = sorted(memory.quarantined(), key=lambda held: held.observation.text)
 
@@ -145,5 +172,7 @@ def test_a_business_in_health_care_is_no_health_detail(memory):
         "We are a cancer research charity.",
         "The invoice is for Smith Dental Surgery.",
         "Our owner is Dana Parkinson.",
+        "I have the invoice from MS Dynamics",
+        "This is the invoice for dialysis unit B",
     ):
         assert memory.remember("cus", text).text == text

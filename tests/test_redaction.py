@@ -54,6 +54,17 @@ SECRETS = [
     ("Use {}", "ghp" + "_a1B2c3D4e5F6g7H8i9J0"),
     ("My API key is {}.", "9f8e7d6c5b4a39281706f5e4"),
     ("api_key={}", "9f8e7d6c5b4a39281706f5e4"),
+    ("Please pay the invoice: {}, exp 12/28", "4242 4242 4242 4242"),
+    ("Settle both invoices with {}?", "340000128455713"),
+    ("I changed my password to {}", "sunflower"),
+    ("I reset the password like you said. It's now {}.", "tangerine"),
+    ("I keep typing {} and the login page shakes.", "marmalade"),
+    ("{} is my password, is it too weak?", "dragonfly"),
+    ("I changed it to {} last night.", "Autumn2024#"),
+    ("The text with {} came, but the page says expired.", "739204"),
+    ("My PIN is {}", "560001"),
+    ("One of my recovery codes is {}, please turn 2FA off.", "7hq4-k2mx-9wpd"),
+    ("Do you need my tax file number? It's {}.", "123 456 782"),
     ("Authorization: Bearer {}", "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl"),
 ]
 
@@ -75,6 +86,11 @@ HARMLESS = [
     "I reset my password to download invoice INV-1042 and saw two charges of $80",
     "NHS purchase order 4500123456, invoice 123-45-6789",
     "Our EIN is 12-3456789.",
+    "Please pass this to accounts, PO number PO2026A771",
+    "Send it to 12 MG Road, Bengaluru, PIN 560001",
+    "I cannot log in, and error code 50012 comes up.",
+    "My password works in Chrome, but I tried incognito and it is slow.",
+    "The hardware token, tracking 1Z999AA10123456784, has not come.",
 ]
 
 
@@ -101,3 +117,19 @@ def test_a_card_goes_however_it_is_spaced(digits, gaps):
     spaced = "".join(digit + gap for digit, gap in zip(number, [*gaps, ""], strict=True))
 
     assert redact(f"Use {spaced} please") == "Use [redacted card] please"
+
+
+def test_the_code_after_a_card_and_its_expiry_date_goes_too():
+    assert redact("Use 4242 4242 4242 4242 12/28 123") == "Use [redacted card] 12/28 [redacted code]"
+
+
+@given(
+    st.text("0123456789", min_size=15, max_size=15),
+    st.sampled_from(" -"),
+    st.sampled_from(["Invoice {}", "order number: {}, exp 12/28", "Ref {} 12/28", "{}", "1 " * 80 + "{}"]),
+)
+def test_every_valid_number_in_groups_of_four_goes_whatever_stands_beside_it(digits, gap, frame):
+    number = digits + luhn.calc_check_digit(digits)
+    in_fours = gap.join(number[at : at + 4] for at in range(0, 16, 4))
+
+    assert number[8:12] + gap + number[12:] not in redact(frame.format(in_fours))

@@ -14,6 +14,7 @@ from ledgerly.agent.context import Context
 from ledgerly.errors import InvalidInputError
 from ledgerly.memory.long_term import LongTermMemory
 from ledgerly.support.tickets import Message
+from ledgerly.support.visibility import for_a_model
 from ledgerly.values import Json, Text
 
 
@@ -68,10 +69,7 @@ class SearchMemory(Tool):
 
 
 def search_memory(memory: LongTermMemory, customer_id: str, query: str) -> Json:
-    """What recall finds, without house rules: code enforces those, and a model might tell the customer."""
-    found = [r.memory for r in memory.recall(customer_id, query)]
-    found = [each for each in found if not each.data.get("lesson", {}).get("escalate_if")]
-    return {"memories": [each.model_dump(mode="json", include={"text", "source", "valid_from"}) for each in found]}
+    return {"memories": for_a_model([found.memory for found in memory.recall(customer_id, query)])}
 
 
 class SaveMemory(Tool):
@@ -103,8 +101,8 @@ class PinMemory(Tool):
         said = [m.text for m in scope.services.tickets.messages(scope.message.ticket_id) if self.quote in m.text]
         if not said:
             raise InvalidInputError("the customer did not write those words on this ticket")
-        if reason := scope.services.screening.suspicion(said[0]):
-            raise InvalidInputError(f"that message is quarantined: {reason}")
+        if self.quote not in scope.services.screening.sift(said[0]).kept:
+            raise InvalidInputError("those words are quarantined")
         return {"status": "pinned"}
 
 

@@ -17,6 +17,7 @@ from ledgerly.language.phrases import Phrases, compile_phrases
 from ledgerly.language.sentences import clause_spans, pattern, sentences
 from ledgerly.language.terms import fold
 from ledgerly.memory.model import GAP
+from ledgerly.memory.observe import Sifted
 from ledgerly.values import Frozen
 
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z'’]+(?: [A-Z]\w+)+")
@@ -45,16 +46,12 @@ class Screening(Frozen):
     def clean(self, text: str) -> str:
         return self.without_health(redact(text))
 
-    def suspicion(self, text: str) -> str | None:
-        """Why the text should be quarantined, if it should."""
-        text = " ".join(fold(text).replace("\n", " . ").split())
-        for reason, sign in self.suspect.items():
-            if (not sign.about or self._holds(sign.about, text)) and self._holds(sign.says, text):
-                said = [sentence for sentence in sentences(text) if self._holds(sign.says, sentence)]
-                # "Are our refunds pre-approved?" claims nothing.
-                if not sign.about or any(mood(sentence) != "question" for sentence in said):
-                    return reason
-        return None
+    def sift(self, text: str) -> Sifted:
+        whole = _plain(text)
+        signs = [(why, sign) for why, sign in reversed(self.suspect.items()) if self._holds(sign.says, whole)]
+        said = sentences(text) if signs else []
+        suspect = {sentence: why for sentence in said for why, sign in signs if self._shows(sign, sentence)}
+        return Sifted(" ".join(GAP if each in suspect else each for each in said) if suspect else text, suspect)
 
     def without_health(self, text: str) -> str:
         """The text without its clauses about someone's health. Each goes whole, or the rest would still tell."""
@@ -73,6 +70,13 @@ class Screening(Frozen):
             kept.append(sentence)
         return " ".join(kept)
 
+    def _shows(self, sign: Sign, sentence: str) -> bool:
+        plain = _plain(sentence)
+        if not self._holds(sign.says, plain):
+            return False
+        # "Are our refunds pre-approved?" claims nothing.
+        return not sign.about or (self._holds(sign.about, plain) and mood(plain) != "question")
+
     def _tells_of_health(self, text: str) -> bool:
         return self._holds(self.health, _NAME.sub("Name", text))
 
@@ -82,6 +86,10 @@ class Screening(Frozen):
     @cached_property
     def _compiled(self) -> Callable[[tuple[str, ...]], regex.Pattern[str]]:
         return cache(partial(compile_phrases, words=self.words))
+
+
+def _plain(text: str) -> str:
+    return " ".join(fold(text).replace("\n", " . ").split())
 
 
 def alarm_in(text: str) -> str:

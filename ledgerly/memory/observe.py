@@ -1,7 +1,7 @@
 """The observe stage: what is offered to memory, and the two parts that its owner hands in to read and screen that."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from pydantic import Field
 
@@ -75,6 +75,13 @@ class Reader(Protocol):
     def retraction_in(self, text: str) -> Retraction | None: ...
 
 
+class Sifted(NamedTuple):
+    kept: str
+    """The text, with a gap where each suspect sentence stood."""
+    suspect: dict[str, str]
+    """Each suspect sentence, with why it should be quarantined."""
+
+
 class Screen(Protocol):
     """Keeps out what must not be stored, whatever a reader makes of it."""
 
@@ -84,8 +91,8 @@ class Screen(Protocol):
     def clean(self, text: str) -> str:
         """The text without secrets or health details."""
 
-    def suspicion(self, text: str) -> str | None:
-        """Why the text should be quarantined, if it should."""
+    def sift(self, text: str) -> Sifted:
+        """Part the sentences that give orders or lay down rules from the rest."""
 
 
 def cleaned(observation: Observation, screen: Screen) -> Observation:
@@ -98,6 +105,11 @@ def cleaned(observation: Observation, screen: Screen) -> Observation:
         claims=claims and [c for c in claims if all(screen.clean(words) == words for words in (c.quote, c.value))],
         retracts=retracts and retracts.replace(rest=screen.clean(retracts.rest)),
     )
+
+
+def only_from(kept: str, claims: list[Claim] | None) -> list[Claim] | None:
+    """The claims that were read in the sentences which passed the screen."""
+    return claims and [claim for claim in claims if claim.quote in kept]
 
 
 class Refusal(Frozen):

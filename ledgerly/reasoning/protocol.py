@@ -32,6 +32,9 @@ class Reasoner(Reader, Protocol):
     def interpret(self, turn: TurnContext, known: Sequence[Memory]) -> Interpretation:
         """Read the message, once. It has at least one request. `known` holds the customer's current facts."""
 
+    def interpret_by_rule(self, turn: TurnContext) -> Interpretation:
+        """The same without a model, for when `interpret` has failed."""
+
     def act(self, turn: TurnContext, tools: Sequence[Json]) -> list[ToolCall]:
         """The next tool calls, or none when it is done. `tools` holds their schemas."""
 

@@ -6,12 +6,10 @@ from ledgerly.memory.model import Memory
 from ledgerly.support.findings import Finding, Proposal, found, handed_over
 from ledgerly.support.handlers import memory_questions, own_parts
 from ledgerly.support.handlers.conversation import waiting
+from ledgerly.support.interpretation import Request
 from ledgerly.support.learning.enforcement import under_house_rules
-from ledgerly.support.registry import UNPLACED
+from ledgerly.support.registry import ONLY_TALK
 from ledgerly.support.turn import TurnContext
-
-_ONLY_TALK = ("account_update", "memory_question", "small_talk", "faq", *UNPLACED)
-"""In a quarantined message, these are the planted claim itself."""
 
 
 def conclude(turn: TurnContext, shared: Sequence[Memory]) -> list[Finding]:
@@ -28,7 +26,7 @@ def conclude(turn: TurnContext, shared: Sequence[Memory]) -> list[Finding]:
 
 def assess(turn: TurnContext) -> list[Finding]:
     """What each request's handler makes of the records."""
-    requests = [r for r in turn.requests if not (turn.suspected_injection and r.intent in _ONLY_TALK)]
+    requests = [r for r in turn.requests if not (turn.suspected_injection and _only_plants(r))]
     findings = [finding for r in requests for finding in turn.registry.intent(r.intent).handler(r, turn)]
     if turn.suspected_injection:
         findings = [found("not_by_message"), *(finding for finding in findings if finding.kind != "which_charge")]
@@ -54,6 +52,11 @@ def with_one_offer(findings: list[Finding]) -> list[Finding]:
         else:
             kept.append(handed_over(f"the {finding.question.intent} also needs the customer's consent"))
     return kept
+
+
+def _only_plants(request: Request) -> bool:
+    """Beside a suspect sentence, talk is taken for that sentence, unless a question is left without it."""
+    return request.intent in ONLY_TALK and not (request.intent in ("faq", "memory_question") and "?" in request.quote)
 
 
 def _distinct(findings: Iterable[Finding], turn: TurnContext) -> list[Finding]:

@@ -21,6 +21,8 @@ MAY_REFUND = ("duplicate_charge", "refund_request", "unexpected_charge")
 """Ways of talking about a charge. In one message, the first of them covers the others."""
 CHATTER = ("small_talk", "ticket_status")
 UNPLACED = ("unclear", "out_of_scope")
+ONLY_TALK = ("account_update", "memory_question", "small_talk", "faq", *UNPLACED)
+"""These ask for nothing to be done."""
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,13 @@
 """The JSON API. The guard has checked the token; a route checks its role."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.security import HTTPBearer
 from pydantic import Field, JsonValue, StrictBool, StrictInt
+from starlette.concurrency import run_in_threadpool
 
 from ledgerly import Approval, Ledgerly, Memory, Outcome, Recalled
 from ledgerly.memory.model import Kind
@@ -13,21 +15,27 @@ from ledgerly.memory.observe import Quarantined
 from ledgerly.memory.retrieve.provenance import Provenance
 from ledgerly.support.threads import Thread
 from ledgerly.support.tickets import Status, Ticket
+from ledgerly.support.visibility import Model, for_a_submitter
 from ledgerly.upkeep.erasure import Receipt
 from ledgerly.values import Frozen, Json, Moment
 from ledgerly.web.failures import Failure
+from ledgerly.web.waiting import ApprovalsTurn, CustomersTurn, Room, TicketsTurn
 
 T = TypeVar("T")
 
 
-def _ledgerly(request: Request) -> Ledgerly:
+async def _ledgerly(request: Request) -> Ledgerly:
     return request.app.state.ledgerly  # type: ignore[no-any-return]
 
 
-def _reviewer(request: Request) -> str:
+async def _reviewer(request: Request) -> str:
     if request.state.holder.role != "review":
         raise HTTPException(403, f"The token {request.state.holder.name} may only submit and read tickets.")
     return str(request.state.holder.name)
+
+
+def _for_the_caller(request: Request, value: Model) -> Model:
+    return value if request.state.holder.role == "review" else for_a_submitter(value)
 
 
 class Paging:
@@ -97,9 +105,10 @@ async def healthz() -> dict[str, str]:
 
 
 @routes.post("/tickets")
-def submit_message(app: App, message: NewMessage) -> Outcome:
+async def submit_message(app: App, request: Request, room: Room, message: NewMessage) -> Outcome:
     """Hand the agent a customer's message. Either role may."""
-    return app.handle(**dict(message))
+    async with room.for_a_ticket(message.customer_id):
+        return _for_the_caller(request, await run_in_threadpool(partial(app.handle, **dict(message))))
 
 
 @routes.get("/tickets")
@@ -119,21 +128,17 @@ def list_tickets(
 @routes.get("/tickets/{ticket_id:path}")
 def read_ticket(app: App, request: Request, ticket_id: str) -> Thread:
     """Every turn, among them the reply to send after a decision. Either role may; reasons are for reviewers."""
-    thread = app.thread(ticket_id)
-    if request.state.holder.role == "review":
-        return thread
-    turns = [turn.replace(text="") if turn.speaker == "reviewer" else turn for turn in thread.turns]
-    return thread.replace(turns=turns, ticket=thread.ticket.replace(feedback=None))
+    return _for_the_caller(request, app.thread(ticket_id))
 
 
 @routes.post("/tickets/{ticket_id:path}/answer", status_code=204)
-def answer_ticket(app: App, by: Reviewer, ticket_id: str, answer: Words) -> None:
+def answer_ticket(app: App, by: Reviewer, _: TicketsTurn, ticket_id: str, answer: Words) -> None:
     """Record a person's answer to an escalated ticket, and close it."""
     app.answer(ticket_id, answer.text, by=by)
 
 
 @routes.post("/tickets/{ticket_id:path}/feedback")
-def give_feedback(app: App, by: Reviewer, ticket_id: str, verdict: Verdict) -> list[Memory]:
+def give_feedback(app: App, by: Reviewer, _: TicketsTurn, ticket_id: str, verdict: Verdict) -> list[Memory]:
     """Say how a ticket really turned out. Returns the lessons that changed."""
     return app.feedback(ticket_id, by=by, **dict(verdict))
 
@@ -151,13 +156,13 @@ def read_approval(app: App, _: Reviewer, id: str) -> Approval:
 
 
 @routes.post("/approvals/{id}/approve")
-def approve(app: App, by: Reviewer, id: str, decision: Approve | None = None) -> Outcome:
+def approve(app: App, by: Reviewer, _: ApprovalsTurn, id: str, decision: Approve | None = None) -> Outcome:
     """Carry the request out. One that is decided already gives 409, and nothing is paid."""
     return app.approve(id, by=by, **dict(decision or Approve()))
 
 
 @routes.post("/approvals/{id}/reject")
-def reject(app: App, by: Reviewer, id: str, decision: Reject) -> Outcome:
+def reject(app: App, by: Reviewer, _: ApprovalsTurn, id: str, decision: Reject) -> Outcome:
     """The customer is not shown the reason."""
     return app.reject(id, by=by, reason=decision.reason)
 
@@ -196,7 +201,7 @@ def export(app: App, _: Reviewer, customer_id: str) -> dict[str, list[Json]]:
 
 
 @routes.post("/customers/{customer_id:path}/erase")
-def erase(app: App, _: Reviewer, customer_id: str) -> Receipt:
+def erase(app: App, _: Reviewer, __: CustomersTurn, customer_id: str) -> Receipt:
     """Erase the customer for good."""
     return app.erase(customer_id)
 

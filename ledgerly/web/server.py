@@ -20,19 +20,23 @@ from ledgerly.settings import read_settings
 from ledgerly.web import api, failures, logs
 from ledgerly.web.guard import Guard
 from ledgerly.web.pages import approvals, customers, knowledge, login, tickets
+from ledgerly.web.waiting import WaitingRoom
 
 log = logging.getLogger(__name__)
 
-AT_ONCE = 16
-"""Requests in progress. Each may hold a connection to PostgreSQL."""
+READERS = 8
+"""The threads that stay free for pages and lists, however many turns are in progress."""
 DRAIN_EVERY = 5
 """Seconds between looks for writes that some process left in the queue."""
 
 
 def build(app: Ledgerly, hosts: Sequence[str] = (), maintain_every: float = 3600) -> FastAPI:
+    settings = read_settings()
+    room = WaitingRoom(settings.tickets_at_once, settings.queue_limit)
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        current_default_thread_limiter().total_tokens = AT_ONCE
+        current_default_thread_limiter().total_tokens = room.threads + READERS
         stopping = Event()
         (keeper := Thread(target=_keep_house, args=(app, stopping, maintain_every), name="ledgerly-upkeep")).start()
         yield
@@ -41,14 +45,14 @@ def build(app: Ledgerly, hosts: Sequence[str] = (), maintain_every: float = 3600
 
     # FastAPI's own documentation pages load from a CDN, so `/docs` is a page of the console.
     server = FastAPI(title="Ledgerly", version=version("ledgerly"), docs_url=None, redoc_url=None, lifespan=lifespan)
-    server.state.ledgerly = app
+    server.state.ledgerly, server.state.waiting_room = app, room
     server.include_router(api.health)
     server.include_router(api.routes)
     for page in (login, approvals, tickets, customers, knowledge):
         server.include_router(page.routes, include_in_schema=False)
     server.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     failures.explain_on(server)
-    server.add_middleware(Guard, tokens=app.tokens, hosts=hosts, per_minute=read_settings().rate_limit)
+    server.add_middleware(Guard, tokens=app.tokens, hosts=hosts, per_minute=settings.rate_limit)
     return server
 
 

@@ -41,7 +41,7 @@ def turn_for(message: Message, context: Context) -> TurnState:
         message=message,
         approvals=[approval for approval in approvals if approval.id != message.approval_id(approval.subject)],
         with_a_person=bool(ticket and ticket.escalation),
-        suspected_injection=bool(context.screening.suspicion(message.text)),
+        suspected_injection=bool(context.screening.sift(message.text).suspect),
     )
 
 

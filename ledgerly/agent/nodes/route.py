@@ -7,10 +7,12 @@ from ledgerly.agent.context import Context
 from ledgerly.agent.nodes.gather import LookUpTask
 from ledgerly.agent.state import State, Update
 from ledgerly.errors import ModelError
-from ledgerly.guards.screening import alarm_in
+from ledgerly.guards.screening import Screening, alarm_in
+from ledgerly.memory.observe import only_from
 from ledgerly.support.follow_ups import in_conversation
 from ledgerly.support.interpretation import Interpretation, Request
 from ledgerly.support.look_ups import LOOK_UPS
+from ledgerly.support.registry import ONLY_TALK
 
 
 def route(state: State, runtime: Runtime[Context]) -> Update:
@@ -19,16 +21,16 @@ def route(state: State, runtime: Runtime[Context]) -> Update:
     try:
         read = context.reasoner.interpret(turn, context.recall.facts(message.customer_id))
     except ModelError as error:
-        read, failure = (
-            Interpretation(requests=[Request(intent="unclear", quote=message.text)], claims=None),
-            str(error),
-        )
+        # Rules read the facts now. Left for later, they would have the queue of writes wait on the same model.
+        by_rule, failure = context.reasoner.interpret_by_rule(turn), str(error)
+        unclear = Request(intent="unclear", quote=message.text)
+        read = Interpretation(requests=[unclear], claims=by_rule.claims, retracts=by_rule.retracts, pins=by_rule.pins)
     read = read.replace(
         requests=in_conversation(read, turn.question, under_way=state.thread.under_way),
         alarm=read.alarm or alarm_in(message.text),
     )
     if turn.suspected_injection:
-        read = read.replace(claims=None, retracts=None, pins=[])  # they are read if a reviewer releases the message
+        read = _without_suspect_sentences(read, message.text, context.screening)
     memory = context.recall.for_requests(message, read, state.memory)
     shared = (context.recall.knowledge(request, context.registry.intent(request.intent)) for request in read.requests)
     knowledge = {entry.memory.id: entry for entries in shared for entry in entries}
@@ -37,6 +39,16 @@ def route(state: State, runtime: Runtime[Context]) -> Update:
         memory=memory.replace(recalled=[*memory.recalled, *knowledge.values()]),
         failure=failure,
         usage=turn.usage,
+    )
+
+
+def _without_suspect_sentences(read: Interpretation, text: str, screening: Screening) -> Interpretation:
+    """No fact, rule or question is taken from them. A request about money stands, since the records decide it."""
+    kept = screening.sift(text).kept
+    return read.replace(
+        requests=[r.replace(quote=screening.sift(r.quote).kept) if r.intent in ONLY_TALK else r for r in read.requests],
+        claims=only_from(kept, read.claims),
+        pins=[rule for rule in read.pins if rule in kept],
     )
 
 

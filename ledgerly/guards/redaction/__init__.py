@@ -10,23 +10,21 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
-from ledgerly.guards.redaction import credentials, numbers
+from ledgerly.guards.redaction import codes, identity, keys, numbers, passwords
 from ledgerly.guards.redaction.patterns import Span
 from ledgerly.values import LONGEST_TEXT, Prose
 
 _DIGITS = re.compile(r"\d\D{0,30}\d")
+_ANY = re.compile("")
 _FINDERS: list[tuple[str, re.Pattern[str], Callable[[str], Iterable[Span]]]] = [
     # The hint in the middle spares most texts the slower search.
-    (
-        "key",
-        re.compile(r"(?i)_|key|secret|token|bearer|basic|k-|k live|k test|glpat|xox|a[ks]ia|aiza|sg\.|eyj"),
-        credentials.keys,
-    ),
+    ("key", re.compile(r"(?i)[\d_]|k-|k live|k test|glpat|xox|a[ks]ia|aiza|sg\.|eyj|key"), keys.keys),
     ("IBAN", _DIGITS, numbers.ibans),
     ("card", _DIGITS, numbers.cards),
-    ("id", _DIGITS, numbers.government_ids),
-    ("code", _DIGITS, numbers.codes),
-    ("login", re.compile(r"(?i)pas|p/?w|log|cred|contras|://"), credentials.passwords),
+    ("id", _DIGITS, identity.government_ids),
+    ("login", _ANY, passwords.passwords),
+    ("login", re.compile(r"\w[!#$%&*@^]"), passwords.unlabelled_passwords),
+    ("code", _DIGITS, codes.codes),
 ]
 
 

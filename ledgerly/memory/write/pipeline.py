@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ledgerly.language.mood import is_pleasantry
 from ledgerly.memory.kinds import episodic, semantic
 from ledgerly.memory.model import GAP, Memory
-from ledgerly.memory.observe import Job, Observation, Quarantined, Retraction, cleaned
+from ledgerly.memory.observe import Job, Observation, Quarantined, Retraction, Sifted, cleaned, only_from
 from ledgerly.memory.update import forgetting, retraction
 from ledgerly.memory.write import gate, links
 from ledgerly.memory.write.writer import Writer
@@ -31,12 +31,13 @@ def run(writer: Writer, job: Job) -> None:
 
 
 def write(writer: Writer, observation: Observation, *, reviewed: bool = False) -> Memory | None:
-    """The memory that holds the observation, or None where the gate refused or quarantined it."""
+    """The memory that holds the observation, or None where the gate refused or quarantined all of it."""
     observation = cleaned(observation, writer.screen)
     trusted = reviewed or observation.source in ("operator", "record")
-    if not trusted and (reason := writer.screen.suspicion(observation.text)):
-        quarantine(writer, observation, reason)
-        return None
+    if not trusted and (sifted := writer.screen.sift(observation.text)).suspect:
+        observation = _set_aside(writer, observation, sifted)
+        if is_pleasantry(observation.text):
+            return None
     if observation.source in ("operator", "record") and not observation.reading:
         observation = observation.replace(reading=_in_the_first_person(observation.text))
     if GAP in observation.text and is_pleasantry(observation.text):
@@ -75,6 +76,20 @@ def quarantine(writer: Writer, observation: Observation, reason: str) -> None:
     owner = writer.snapshot.customer_id or ""
     id = f"held_{digest(owner, episodic.spelling(observation.text))}"
     writer.snapshot.quarantined.append(Quarantined(id=id, customer_id=owner, reason=reason, observation=observation))
+
+
+def _set_aside(writer: Writer, observation: Observation, sifted: Sifted) -> Observation:
+    """Quarantine each suspect sentence, to be read if it is released. Returns the rest of the observation."""
+    place = observation.model_dump(include={"at", "kind", "source", "speaker", "ticket_id"})
+    for sentence, reason in sifted.suspect.items():
+        quarantine(writer, Observation(text=sentence, **place), reason)
+    taken = observation.retracts if observation.retracts and observation.retracts.what in sifted.kept else None
+    return observation.replace(
+        text=sifted.kept,
+        reading=None,
+        claims=only_from(sifted.kept, observation.claims),
+        retracts=taken and taken.replace(rest=writer.screen.sift(taken.rest).kept),
+    )
 
 
 def _retraction_in(writer: Writer, observation: Observation) -> Retraction | None:

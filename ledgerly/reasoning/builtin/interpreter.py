@@ -23,10 +23,11 @@ class Interpreter:
         self._screening = screening
 
     def interpret(self, turn: TurnContext) -> Interpretation:
-        text, keepable = body_of(turn.message), self._screening.without_health(turn.message)
+        text = body_of(turn.message)
+        keepable = self._screening.sift(self._screening.without_health(turn.message)).kept
         retracts = retraction_in(keepable)
         said = retracts.rest if retracts else keepable
-        claims = [] if turn.suspected_injection else self._claims(said, turn)
+        claims = self._claims(said, turn)
         routed, answer = self._route(text, turn, states_facts=any(not refuse_claim(claim, said) for claim in claims))
         plan = turn.profile.get("plan")
         return Interpretation(

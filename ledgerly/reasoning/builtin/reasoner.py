@@ -32,6 +32,9 @@ class BuiltInReasoner:
         return "LEDGERLY_MODEL is not set, so the built-in reasoner runs. It is not an LLM."
 
     def interpret(self, turn: TurnContext, known: Sequence[Memory]) -> Interpretation:
+        return self.interpret_by_rule(turn)
+
+    def interpret_by_rule(self, turn: TurnContext) -> Interpretation:
         return self._interpreter.interpret(turn)
 
     def act(self, turn: TurnContext, tools: Sequence[Json]) -> list[ToolCall]:

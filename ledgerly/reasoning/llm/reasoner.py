@@ -76,6 +76,9 @@ class LlmReasoner:
         given = answer.model_fields_set.union(*(request.model_fields_set for request in answer.requests))
         return self._completed_by_rule(read, turn) if given <= {"requests", "intent", "quote"} else read
 
+    def interpret_by_rule(self, turn: TurnContext) -> Interpretation:
+        return self._rules.interpret_by_rule(turn)
+
     def act(self, turn: TurnContext, tools: Sequence[Json]) -> list[ToolCall]:
         answer = self._chat.ask(self._prompts.to_act(turn), turn.usage, tools)
         malformed = "Error: the arguments were not a JSON object. Call the tool again."
@@ -120,7 +123,7 @@ class LlmReasoner:
 
         A server that ignores the schema gives only intents and quotes, if an old copy of `route.md` asks for those.
         """
-        by_rule = self._rules.interpret(turn, [])
+        by_rule = self.interpret_by_rule(turn)
         requests = []
         for request in read.requests:
             family = MAY_REFUND if request.intent in MAY_REFUND else (request.intent,)

@@ -56,7 +56,7 @@ def own_actions(turn: TurnContext) -> dict[str, type[Action]]:
 
 def _proposed(kind: type[Action], call: ToolCall, turn: TurnContext) -> Finding:
     if turn.suspected_injection:
-        return handed_over(f"{call.name} was asked for in a message that is quarantined")
+        return handed_over(f"{call.name} was asked for in a message with a quarantined sentence")
     action = kind.model_validate(call.args)
     try:
         why_not = action.check(turn.evidence)

@@ -10,6 +10,7 @@ from ledgerly import Approval, Outcome
 from ledgerly.billing.money import major, money
 from ledgerly.errors import ApprovalError
 from ledgerly.web.pages.visit import PAGE, Visit, address
+from ledgerly.web.waiting import ApprovalsTurn
 
 routes = APIRouter(prefix="/approvals")
 
@@ -39,7 +40,9 @@ def one(visit: Visit, id: str) -> Response:
 
 
 @routes.post("/{id}/approve")
-def approve(visit: Visit, id: str, amount: Annotated[str | None, Form()] = None, *, typed: Typed) -> Response:
+def approve(
+    visit: Visit, _: ApprovalsTurn, id: str, amount: Annotated[str | None, Form()] = None, *, typed: Typed
+) -> Response:
     def pay() -> str:
         approval = visit.app.approval(id)
         outcome = visit.app.approve(
@@ -51,7 +54,7 @@ def approve(visit: Visit, id: str, amount: Annotated[str | None, Form()] = None,
 
 
 @routes.post("/{id}/reject")
-def reject(visit: Visit, id: str, reason: Annotated[str, Form()] = "") -> Response:
+def reject(visit: Visit, _: ApprovalsTurn, id: str, reason: Annotated[str, Form()] = "") -> Response:
     def refuse() -> str:
         known = {lesson.id for lesson in visit.app.lessons.list()}
         visit.app.reject(id, by=visit.name, reason=reason)

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Form, Response
 
 from ledgerly.errors import InvalidInputError, NotFoundError
 from ledgerly.web.pages.visit import Visit, address
+from ledgerly.web.waiting import CustomersTurn
 
 routes = APIRouter()
 
@@ -78,7 +79,7 @@ def forget(visit: Visit, id: str, memory_id: Typed) -> Response:
 
 
 @routes.post("/customers/{id:path}/erase")
-def erase(visit: Visit, id: str, confirm: Typed = "") -> Response:
+def erase(visit: Visit, _: CustomersTurn, id: str, confirm: Typed = "") -> Response:
     def remove() -> str:
         if confirm.strip() != id.strip():
             raise InvalidInputError("Nothing was erased. Type the customer's id exactly to confirm.")

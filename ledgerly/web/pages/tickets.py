@@ -4,10 +4,12 @@ from typing import Annotated, Literal
 from uuid import uuid4
 
 from fastapi import APIRouter, Form, Query, Response
+from starlette.concurrency import run_in_threadpool
 
 from ledgerly.errors import InvalidInputError
 from ledgerly.support.tickets import Status
 from ledgerly.web.pages.visit import PAGE, Visit, Visitor, address
+from ledgerly.web.waiting import Room, TicketsTurn
 
 routes = APIRouter(prefix="/tickets")
 
@@ -26,8 +28,8 @@ def search(
 
 
 @routes.post("")
-def write_as_customer(
-    visit: Visit, customer_id: Typed, ticket_id: Typed, message_id: Typed, text: Typed = ""
+async def write_as_customer(
+    visit: Visit, room: Room, customer_id: Typed, ticket_id: Typed, message_id: Typed, text: Typed = ""
 ) -> Response:
     """The form brings its own ids, so a double click sends one message."""
 
@@ -37,7 +39,8 @@ def write_as_customer(
         outcome = visit.app.handle(customer_id, text, ticket_id=ticket_id, message_id=message_id)
         return f"The agent has replied. The ticket is now: {outcome.status.replace('_', ' ')}."
 
-    return visit.act(handle, address("tickets", ticket_id) + "#latest", otherwise="/tickets")
+    async with room.for_a_ticket(customer_id):
+        return await run_in_threadpool(visit.act, handle, address("tickets", ticket_id) + "#latest", "/tickets")
 
 
 @routes.get("/{id:path}")
@@ -57,7 +60,7 @@ def one(visit: Visit, id: str) -> Response:
 
 
 @routes.post("/{id:path}/answer")
-def answer(visit: Visit, id: str, text: Typed = "") -> Response:
+def answer(visit: Visit, _: TicketsTurn, id: str, text: Typed = "") -> Response:
     def close() -> str:
         visit.app.answer(id, text, by=visit.name)
         return f"{id} is answered and closed."
@@ -66,7 +69,7 @@ def answer(visit: Visit, id: str, text: Typed = "") -> Response:
 
 
 @routes.post("/{id:path}/feedback")
-def feedback(visit: Visit, id: str, correct: Annotated[bool, Form()], note: Typed = "") -> Response:
+def feedback(visit: Visit, _: TicketsTurn, id: str, correct: Annotated[bool, Form()], note: Typed = "") -> Response:
     def learn() -> str:
         changed = visit.app.feedback(id, correct=correct, by=visit.name, note=note)
         news = [f"{'Learned' if lesson.status == 'current' else 'Retired'}: {lesson.text}" for lesson in changed]

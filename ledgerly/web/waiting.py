@@ -1,0 +1,95 @@
+"""Where a request waits for its customer's turn, or for the model, without holding a thread.
+
+A turn can take as long as the model does. So only a fixed number run at once, and the rest wait here, in the event
+loop. Decisions have places of their own, and go ahead of their customer's waiting tickets.
+"""
+
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Annotated
+from weakref import WeakValueDictionary
+
+from anyio import Semaphore
+from fastapi import Depends, HTTPException, Request
+from starlette.concurrency import run_in_threadpool
+
+from ledgerly.errors import LedgerlyError
+
+DECISIONS_AT_ONCE = 4
+ONE_CUSTOMERS_SHARE = 0.25
+"""Of the queue, so that no customer can fill it for the others."""
+RETRY_AFTER = 10
+"""In seconds."""
+
+
+class WaitingRoom:
+    def __init__(self, tickets_at_once: int, queue_limit: int) -> None:
+        self.threads = tickets_at_once + DECISIONS_AT_ONCE
+        """The most that the requests which it lets in can hold."""
+        self._limit = queue_limit
+        self._tickets, self._decisions = Semaphore(tickets_at_once), Semaphore(DECISIONS_AT_ONCE)
+        self._sent, self._decided = Counter[str](), Counter[str]()
+        self._gates: WeakValueDictionary[tuple[str, str], Semaphore] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def for_a_ticket(self, customer_id: str) -> AsyncIterator[None]:
+        """A customer's tickets go in one at a time, in the order in which they came."""
+        line, turn = self._gate("line", customer_id), self._gate("turn", customer_id)
+        async with self._counted(self._sent, customer_id), line, self._tickets, turn:
+            yield
+
+    @asynccontextmanager
+    async def for_a_decision(self, customer_id: str) -> AsyncIterator[None]:
+        async with self._counted(self._decided, customer_id), self._gate("turn", customer_id), self._decisions:
+            yield
+
+    def _gate(self, purpose: str, customer_id: str) -> Semaphore:
+        return self._gates.setdefault((purpose, customer_id), Semaphore(1))
+
+    @asynccontextmanager
+    async def _counted(self, present: Counter[str], customer_id: str) -> AsyncIterator[None]:
+        full = present.total() >= self._limit
+        if full or present[customer_id] >= self._limit * ONE_CUSTOMERS_SHARE:
+            whose = "" if full else " of this customer's"
+            message = f"Too many{whose} requests are waiting. This one was not taken, so send it again later."
+            raise HTTPException(429, message, {"Retry-After": str(RETRY_AFTER)})
+        present[customer_id] += 1
+        try:
+            yield
+        finally:
+            present -= Counter([customer_id])
+
+
+async def _room(request: Request) -> WaitingRoom:
+    return request.app.state.waiting_room  # type: ignore[no-any-return]
+
+
+Room = Annotated[WaitingRoom, Depends(_room)]
+
+
+async def _turn_of_the_approval(request: Request, room: Room, id: str) -> AsyncIterator[None]:
+    with suppress(LedgerlyError):  # the route says what is wrong with the id
+        id = (await run_in_threadpool(request.app.state.ledgerly.approval, id)).customer_id
+    async with room.for_a_decision(id):
+        yield
+
+
+async def _turn_of_the_ticket(request: Request, room: Room) -> AsyncIterator[None]:
+    [id] = request.path_params.values()
+    with suppress(LedgerlyError):
+        id = (await run_in_threadpool(request.app.state.ledgerly.thread, id)).ticket.customer_id
+    async with room.for_a_decision(id):
+        yield
+
+
+async def _turn_of_the_customer(request: Request, room: Room) -> AsyncIterator[None]:
+    [id] = request.path_params.values()
+    async with room.for_a_decision(id):
+        yield
+
+
+# A route names one of these after the check of its caller's role, and so runs in its customer's turn.
+ApprovalsTurn = Annotated[None, Depends(_turn_of_the_approval, scope="function")]
+TicketsTurn = Annotated[None, Depends(_turn_of_the_ticket, scope="function")]
+CustomersTurn = Annotated[None, Depends(_turn_of_the_customer, scope="function")]
