@@ -1,6 +1,8 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 BIN := .venv/bin
+# Killing `migrate` needs PostgreSQL.
+SERVERS := $(if $(shell command -v pg_ctl || ls /usr/lib/postgresql/*/bin/pg_ctl 2>/dev/null),--servers)
 
 .PHONY: demo test trust notebooks lint studio install
 
@@ -11,8 +13,8 @@ test: install
 	$(BIN)/pytest -q -n 2
 
 trust: install
-	$(BIN)/pytest -q -n 2 --full tests/test_crashes.py tests/test_races.py tests/test_erasure.py \
-		tests/test_memory_machine.py tests/test_poisoning.py tests/test_generated_histories.py
+	$(BIN)/pytest -q -n 2 --full $(SERVERS) tests/test_crashes.py tests/test_races.py tests/test_erasure.py \
+		tests/test_killed_upkeep.py tests/test_memory_machine.py tests/test_poisoning.py tests/test_generated_histories.py
 
 lint: install
 	$(BIN)/ruff check .

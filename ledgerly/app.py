@@ -14,7 +14,7 @@ from ledgerly.agent.runner import TicketRunner
 from ledgerly.billing.backend import Backend
 from ledgerly.billing.choice import Billing
 from ledgerly.display import Listing
-from ledgerly.errors import InvalidInputError, LedgerlyError
+from ledgerly.errors import InvalidInputError, LedgerlyError, ModelError
 from ledgerly.guards.redaction import Redacted
 from ledgerly.memory.model import KINDS, Memory
 from ledgerly.memory.store.sql import MemoryStore
@@ -179,7 +179,7 @@ class Ledgerly:
         return export(customer_id, self._stores)
 
     def files_holding(self, *texts: str) -> list[str]:
-        """The stores' files in which any of the texts stands, byte for byte. It lets you check an erasure yourself."""
+        """The data folder's files in which any of the texts stands, byte for byte, to check an erasure yourself."""
         return files_holding(self.home, texts)
 
     def backup(self, folder: str | PathLike[str]) -> None:
@@ -222,7 +222,12 @@ class Ledgerly:
             shared.install(*((policies.bare_runbooks(), {}) if is_novice else (policies.runbooks, policies.lessons)))
 
     def _start(self) -> None:
-        self._memory_store.vectors.check_embedder()
+        try:
+            self._memory_store.vectors.check_embedder()
+        except ModelError as error:
+            if not self._memory_store.vectors.made_with():
+                raise
+            log.warning("%s Until then, no ticket can be handled and no memory searched.", error)  # erasure needs none
         self._recover(self._context.ledger.settle)
 
     def _recover(self, settle: Callable[[], object]) -> None:

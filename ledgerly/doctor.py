@@ -110,6 +110,7 @@ class _Patient:
             ("index", self._index_matches, self._memory_store.index_again),
             ("erasures", self._erasures_are_finished, self._eraser.recover),
             ("tickets", self._turns_are_finished, self._runner.recover),
+            ("threads", self._approvals_have_threads, self._runner.rebuild_threads),
             ("payments", self._payments_are_settled, self._context.ledger.settle),
             ("writes", self._writes_are_done, self.app.memory.flush),
         ]
@@ -151,6 +152,9 @@ class _Patient:
 
     def _turns_are_finished(self) -> str:
         return _none("Cut short", [ticket for _, ticket in self._runner.interrupted()])
+
+    def _approvals_have_threads(self) -> str:
+        return _none("Waiting without checkpoints", [each.ticket_id for each in self._runner.without_a_thread()])
 
     def _payments_are_settled(self) -> str:
         return _none("Result unknown", [entry.id for entry in self._context.ledger.unsettled()])

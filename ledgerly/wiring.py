@@ -32,6 +32,7 @@ from ledgerly.settings import Settings, require_extra
 from ledgerly.storage.stores import Stores
 from ledgerly.support.approvals import Approvals
 from ledgerly.support.articles import Articles
+from ledgerly.support.erased import ErasedMessages
 from ledgerly.support.learning.cases import Cases
 from ledgerly.support.learning.learner import Learner
 from ledgerly.support.look_ups import read_afresh
@@ -82,6 +83,7 @@ class Wiring:
             sandbox=self.sandbox,
             tickets=Tickets(database),
             approvals=Approvals(database),
+            erased=ErasedMessages(database),
             memory=memory,
             backend=backend,
             ledger=Ledger(database, stores.locks, backend, self.clock),

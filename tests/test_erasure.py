@@ -1,9 +1,11 @@
+import json
 from datetime import timedelta
 
 import pytest
 
 from benchmarks.support import NOW, Clock, account
 from ledgerly import Ledgerly, LedgerlyError
+from ledgerly.doctor import restore
 from ledgerly.language.embedder import shared_embedder
 from ledgerly.memory.observe import Job, Observation
 from ledgerly.memory.store.vectors import MemoryVectors
@@ -198,3 +200,98 @@ def test_old_threads_go_unless_they_wait_for_approval(app, clock, home, double_c
     assert [store for store in held if "zanzibarwidget" in str(held[store])] == ["memories"]
     assert held["approvals"][0]["decided_by"] == "finance"
     assert [ticket.id for ticket in app.tickets()] == [waiting.ticket_id]
+
+
+@pytest.mark.contract
+@pytest.mark.parametrize("hours_ahead", [None, 2])
+def test_an_erased_message_is_refused_whatever_its_date(app, clock, customer, hours_ahead):
+    app.handle(customer, "Our zanzibarwidget broke.", message_id="m1")
+    app.erase(customer)
+    at = hours_ahead and clock.now + timedelta(hours=hours_ahead)
+
+    with pytest.raises(LedgerlyError, match="was erased"):
+        app.handle(customer, "Our zanzibarwidget broke.", message_id="m1", at=at)
+
+    assert "zanzibarwidget" not in str(app.export(customer))
+    assert app.handle(customer, "Hello again", message_id="m2", at=at).status == "answered"
+
+
+def test_a_message_that_is_newer_than_a_restored_backup_stays_refused(app, home, clock, customer, tmp_path):
+    app.backup(tmp_path / "backup")
+    app.handle(customer, "Our zanzibarwidget broke.", message_id="m1")
+    app.erase(customer)
+    app.close()
+
+    restore(tmp_path / "backup", home)
+
+    with Ledgerly(home, clock=clock) as restored, pytest.raises(LedgerlyError, match="was erased"):
+        restored.handle(customer, "Our zanzibarwidget broke.", message_id="m1")
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "exports/2026/.all.json"])
+def test_a_receipt_waits_until_no_file_in_the_home_holds_their_words(app, home, clock, name):
+    live_a_life(app)
+    (copy := home / name).parent.mkdir(parents=True, exist_ok=True)
+    copy.write_text(json.dumps({"text": "Our zanzibarwidget export has been failing all week."}))
+
+    with pytest.raises(LedgerlyError, match=f"{name} still holds"):
+        app.erase("dup")
+    with Ledgerly(home, clock=clock) as reopened:
+        assert reopened.erasures("dup")[0].verified_at is None
+
+    copy.unlink()
+    with Ledgerly(home, clock=clock) as reopened:
+        assert reopened.erasures("dup")[0].bytes_gone
+
+
+def test_words_that_another_customer_used_too_do_not_hold_a_receipt_up(app, customer, double_charged):
+    for id in (customer, double_charged):
+        app.handle(id, "Our export has been failing all week.")
+
+    assert app.erase(customer).bytes_gone
+
+
+def test_what_a_killed_restore_of_the_first_release_left_goes_too(app, home):
+    needles = live_a_life(app)
+    (left := home / "tmpk3_x9a1b").mkdir()
+    sqlite.copy(home / "ledgerly.sqlite", left / "ledgerly.sqlite")
+
+    assert app.erase("dup").bytes_gone and found_in_files(home, needles) == set()
+
+
+def test_an_erasure_needs_no_embedder(app, home, clock, tmp_path, monkeypatch):
+    needles = live_a_life(app)
+    reject_for(app, ["a", "b", "c", "d"], "atlantis")
+    app.memory.remember("other", "Our CSV export fails.")
+    app.close()
+
+    with monkeypatch.context() as patch:
+        patch.setenv("LEDGERLY_EMBEDDER", str(tmp_path))
+        with Ledgerly(home, clock=clock) as without:
+            assert without.erase("dup").bytes_gone and without.erase("a").bytes_gone
+            with pytest.raises(LedgerlyError, match="embedder's folder"):
+                without.memory.recall("other", "export")
+
+    assert found_in_files(home, needles) == set()
+    with Ledgerly(home, clock=clock) as again:
+        assert again.memory.recall("other", "export failure")[0].memory.text == "Our CSV export fails."
+
+
+@pytest.mark.contract
+def test_a_lesson_that_was_switched_off_returns_switched_off(app):
+    def rules():
+        return [lesson for lesson in app.lessons.list(history=True) if "atlantis" in lesson.text]
+
+    reject_for(app, ["ok1", "ok2"], "eu")
+    reject_for(app, ["a", "b", "c"], "atlantis")
+    app.memory.disable(rules()[0].id)
+    app.erase("a")
+    assert rules() == []
+
+    reject_for(app, ["d"], "atlantis")
+    assert [rule.status for rule in rules()] == ["disabled"]
+
+    app.memory.enable(rules()[0].id)
+    app.erase("b")
+    reject_for(app, ["e"], "atlantis")
+    assert [rule.status for rule in rules()] == ["current"]

@@ -13,6 +13,7 @@ from ledgerly.memory.long_term import LongTermMemory
 from ledgerly.reasoning.protocol import Reasoner
 from ledgerly.support.approvals import Approvals
 from ledgerly.support.articles import Articles
+from ledgerly.support.erased import ErasedMessages
 from ledgerly.support.learning.learner import Learner
 from ledgerly.support.recall import Recall
 from ledgerly.support.registry import Registry
@@ -34,6 +35,7 @@ class Context:
     # What is stored
     tickets: Tickets
     approvals: Approvals
+    erased: ErasedMessages
     memory: LongTermMemory
     backend: Backend
     ledger: Ledger
@@ -55,6 +57,8 @@ class Context:
         """Raise if the message cannot be handled. Nothing has been written when this runs."""
         if self.backend.customer(message.customer_id) is None:
             raise NotFoundError(f"No customer has the id {message.customer_id}. Add them to the billing records first.")
+        if self.erased.among(message.customer_id, [message.id]):
+            raise InvalidInputError(f"Message {message.id} was erased with its customer, so it is not taken in again.")
         ticket = self.tickets.get(message.ticket_id)
         if ticket and ticket.customer_id != message.customer_id:
             raise InvalidInputError(

@@ -8,15 +8,18 @@ from typing import Any
 from uuid import uuid4
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.types import Command, StateSnapshot
+from langgraph.types import Command, Interrupt, StateSnapshot
 
 from ledgerly.agent import upgrade
 from ledgerly.agent.context import Context
 from ledgerly.agent.graph import build_graph
 from ledgerly.agent.interrupts import read_answer
+from ledgerly.agent.rebuild import rebuilt
+from ledgerly.agent.state import ThreadState
 from ledgerly.errors import ApprovalError, BillingError, ModelError, StorageError
 from ledgerly.memory.working import Line
 from ledgerly.storage.stores import Stores
+from ledgerly.support.approvals import Approval
 from ledgerly.support.learning.feedback import take_feedback
 from ledgerly.support.threads import Thread, answer_in_person
 from ledgerly.support.tickets import Feedback, Message, Outcome, new_message
@@ -57,10 +60,7 @@ class TicketRunner:
         with self._serving(approval.customer_id) as finished:
             approval = approvals.get(approval_id)
             if approval.status == "pending":
-                if not self._state(approval.ticket_id).interrupts:
-                    self._run(approval.ticket_id, None)  # it was cut off just short of its interrupt, or upgraded
-                [interrupt] = self.graph.get_state(_thread(approval.ticket_id)).interrupts
-                return self._run(approval.ticket_id, Command(resume={interrupt.id: answer}))
+                return self._run(approval.ticket_id, Command(resume={self._interrupt_for(approval).id: answer}))
             # The same decision, given again after a crash, gets the outcome that the crash withheld.
             outcome = finished.get(approval.ticket_id) or self._recovered.pop(approval.id, None)
             same = review.amount == approval.approved_amount and review.approved == (approval.status != "rejected")
@@ -106,6 +106,16 @@ class TicketRunner:
             except Exception as error:
                 log.warning("An interrupted ticket of %s could not be finished: %s", id, error)
 
+    def without_a_thread(self) -> list[Approval]:
+        """The pending approvals whose checkpoints have been lost."""
+        return [each for each in self._context.approvals.pending() if not self._checkpoints.ids(each.ticket_id)]
+
+    def rebuild_threads(self) -> None:
+        for approval in self.without_a_thread():
+            with self._serving(approval.customer_id):
+                if self._context.approvals.get(approval.id).status == "pending":
+                    self._interrupt_for(approval)
+
     def follow_up_refunds(self) -> None:
         """Ask billing what became of the refunds left open. One that has failed since goes to a person."""
         for entry in self._context.ledger.settle("pending"):
@@ -149,16 +159,34 @@ class TicketRunner:
         return finished
 
     def _answer(self, message: Message) -> Outcome:
-        self._upgrade(message.ticket_id)
+        self._make_current(message.ticket_id)
         entry = message.model_dump(mode="json", include={"customer_id", "text", "at"})
         return self._run(message.ticket_id, entry | {"message_id": message.id})
 
     def _state(self, ticket_id: str) -> StateSnapshot:
-        self._upgrade(ticket_id)
+        self._make_current(ticket_id)
         return self.graph.get_state(_thread(ticket_id))
 
-    def _upgrade(self, ticket_id: str) -> None:
-        if upgrade.is_old(old := self._checkpoints.latest_values(ticket_id)):
+    def _interrupt_for(self, approval: Approval) -> Interrupt:
+        """The interrupt at which its thread waits. The approval's row is enough to bring the thread there."""
+        state = self._state(approval.ticket_id)
+        if approval.id not in ThreadState.model_validate(state.values.get("thread", {})).waiting:
+            self._rebuild(approval.ticket_id)  # its checkpoints are older than the records
+        elif state.interrupts:
+            return state.interrupts[0]
+        self._run(approval.ticket_id, None)
+        return self.graph.get_state(_thread(approval.ticket_id)).interrupts[0]
+
+    def _rebuild(self, ticket_id: str) -> None:
+        if state := rebuilt(ticket_id, self._context):
+            self._checkpoints.delete_thread(ticket_id)
+            self.graph.update_state(_thread(ticket_id), state, as_node="record")
+
+    def _make_current(self, ticket_id: str) -> None:
+        """See to it that the thread has a checkpoint of today's format, if it has had a turn."""
+        if not (old := self._checkpoints.latest_values(ticket_id)):
+            self._rebuild(ticket_id)
+        elif upgrade.is_old(old):
             next_nodes = [task.name for task in self.graph.get_state(_thread(ticket_id)).tasks]
             state, after = upgrade.upgrade(old, next_nodes, self._context)
             self.graph.update_state(_thread(ticket_id), state, as_node=after)

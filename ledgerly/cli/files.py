@@ -46,9 +46,10 @@ def run(
                 tally["staff messages left out"] += 1
                 continue
             # A message without a date is at least as old as its file.
-            if not said.at and any(
+            older = not said.at and any(
                 r.requested_at.timestamp() > file.stat().st_mtime for r in app.erasures(customer_id)
-            ):
+            )
+            if older or (not said.at and app._context.erased.among(customer_id, [said.id])):
                 tally["messages of erased customers left out"] += 1
                 continue
             try:

@@ -26,7 +26,8 @@ def remember_history(app: Ledgerly, messages: Iterable[tuple[str, Said]]) -> Cou
 def _remember(app: Ledgerly, customer_id: str, messages: list[Said]) -> Counter[str]:
     """An export does not undo an erasure. A message without a date may be from before it."""
     erased_at = max((receipt.requested_at for receipt in app.erasures(customer_id)), default=None)
-    allowed = [said for said in messages if not erased_at or (said.at and said.at > erased_at)]
+    erased = app._context.erased.among(customer_id, [said.id for said in messages])
+    allowed = [s for s in messages if not erased_at or (s.at and s.at > erased_at and s.id not in erased)]
     items = {
         s.id: {"text": s.text, "source": s.by, "speaker": s.by, "ticket_id": s.ticket_id, "at": s.at} for s in allowed
     }

@@ -79,6 +79,7 @@ class Details(TypedDict, total=False):
     demoted: bool
     supporting: int
     contradicting: int
+    switched_off: list[str]
 
 
 class Memory(Shown):

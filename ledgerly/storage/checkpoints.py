@@ -77,4 +77,6 @@ class SqliteCheckpoints(SqliteSaver, LatestValues):
         try:
             yield
         except sqlite3.Error as error:
-            raise StorageError(f"Cannot use {self._path}: {error}.") from error
+            damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+            way_out = " Stop Ledgerly and delete it. Threads are made anew from the records." * damaged
+            raise StorageError(f"Cannot use {self._path}: {error}.{way_out}") from error

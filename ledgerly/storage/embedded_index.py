@@ -45,6 +45,7 @@ class EmbeddedIndex(VectorIndex):
         """The vectors that stay are copied into new files."""
         workshop = self._folder.with_suffix(".new")
         with self._locked():
+            self._finish_swap()
             shutil.rmtree(workshop, ignore_errors=True)
             workshop.mkdir(mode=0o700)
             # By way of files, so that the old index and the new one are never in memory together.
@@ -113,14 +114,18 @@ class EmbeddedIndex(VectorIndex):
                         file.write(bytes(path.stat().st_size))
                 self._blanked[links] = seen.st_mtime_ns
 
+    def _finish_swap(self) -> None:
+        """For a rebuild that died between its two renames."""
+        if not self._folder.exists() and (built := self._folder.with_suffix(".new") / "chroma").exists():
+            built.rename(self._folder)
+
     def _reconnect(self, embedder: str) -> None:
         from chromadb import PersistentClient
         from chromadb.config import Settings
 
         self.close()
         self._blanked.clear()
-        if not self._folder.exists() and (built := self._folder.with_suffix(".new") / "chroma").exists():
-            built.rename(self._folder)  # a rebuild died between its two renames
+        self._finish_swap()
         self._folder.mkdir(mode=0o700, exist_ok=True)
         self._client = PersistentClient(self._folder, Settings(anonymized_telemetry=False))
         self._find_collections(self._client, embedder)
@@ -134,3 +139,9 @@ def open_index(folder: Path, collections: Sequence[str]) -> VectorIndex:
     """The process's one index for `folder`. Chroma only reopens once its last client there has closed."""
     with _opening:
         return _open_indexes.setdefault((os.getpid(), folder.resolve()), EmbeddedIndex(folder, collections))
+
+
+def remove_index(folder: Path) -> None:
+    """With whatever an interrupted rebuild has left beside it. Nothing may have it open."""
+    for path in (folder.with_suffix(".new"), folder):
+        shutil.rmtree(path, ignore_errors=True)

@@ -1,10 +1,12 @@
 """Everything that Ledgerly stores, opened together: in the data folder, or on servers."""
 
+import errno
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
 from ledgerly.errors import StorageError
@@ -83,8 +85,13 @@ def make_private(folder: Path) -> None:
     """A folder with other uses, such as /tmp or the working one, keeps its mode. The files are private anyway."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not folder.stat().st_mode & stat.S_ISVTX and folder not in (Path.cwd(), Path.home()):
+            with suppress(PermissionError):  # someone else's, which `doctor` reports
+                folder.chmod(0o700)
+        TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise StorageError(f"Cannot use {folder} as the data folder: {error.strerror}.") from None
-    if not folder.stat().st_mode & stat.S_ISVTX and folder not in (Path.cwd(), Path.home()):
-        with suppress(PermissionError):  # someone else's, which `doctor` reports
-            folder.chmod(0o700)
+        if error.errno != errno.ENOSPC:  # on a full disk, what is there can still be read
+            raise StorageError(
+                f"Cannot use {folder} as the data folder: {error.strerror}. Ledgerly writes there even to read."
+                " Make it writable, or copy it to a place that is and give that as --home or LEDGERLY_HOME."
+            ) from None

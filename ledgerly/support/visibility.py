@@ -1,4 +1,4 @@
-"""What leaves Ledgerly for anyone who is not a reviewer: a `submit` token, an MCP client, or a model's search.
+"""What leaves Ledgerly for anyone who is not a reviewer: a `submit` token, an MCP client, a model or a reply.
 
 It is an allow-list. A field that is added to one of these types stays private until it is named here.
 """
@@ -62,6 +62,11 @@ def for_a_model(memories: list[Memory]) -> list[Json]:
     """Without house rules: code enforces those, and a model might tell the customer."""
     allowed = (memory for memory in memories if not memory.data.get("lesson", {}).get("escalate_if"))
     return [memory.model_dump(mode="json", include={"text", "source", "valid_from"}) for memory in allowed]
+
+
+def may_be_quoted(memory: Memory) -> bool:
+    """An operator's note is for the team. The facts that it gives, and a correction, are the customer's to hear."""
+    return memory.source != "operator" or memory.kind != "episodic" or "corrects" in memory.data
 
 
 def _shown(value: Any) -> Any:

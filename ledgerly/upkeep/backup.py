@@ -3,18 +3,21 @@
 import shutil
 from contextlib import ExitStack, closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from sqlalchemy import delete
+from sqlalchemy import delete, update
 
 from ledgerly.agent.context import Context
 from ledgerly.errors import InvalidInputError, StorageError
 from ledgerly.storage import sqlite
 from ledgerly.storage.database import Sqlite
+from ledgerly.storage.embedded_index import remove_index
+from ledgerly.storage.locks import FileLocks
 from ledgerly.storage.stores import RECORDS, RESTORING, SANDBOX, THREADS, Stores, make_private
-from ledgerly.storage.tables import tokens
+from ledgerly.storage.tables import memories, tokens
 from ledgerly.upkeep.erasure import LOG
+from ledgerly.upkeep.scratch import move_out, scratch
 
+POLICIES = "policies"
 ON_POSTGRES = "The data is on PostgreSQL. Use pg_dump and pg_restore, as docs/production.md describes."
 
 
@@ -30,15 +33,17 @@ def back_up(stores: Stores, target: Path) -> None:
     names = [name for name in (RECORDS, THREADS, SANDBOX) if (home / name).exists()]
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=target.parent) as partial:
-            (copy := Path(partial, "backup")).mkdir(mode=0o700)
-            with stores.locks.hold("erasure"), ExitStack() as frozen:
+        with stores.locks.hold("erasure"), scratch(home) as folder:
+            (copy := folder / "backup").mkdir(mode=0o700)
+            with ExitStack() as frozen:
                 for name in names:
                     frozen.enter_context(closing(sqlite.connect(home / name))).execute("BEGIN IMMEDIATE")
                 for name in names:
                     sqlite.copy(home / name, copy / name)
-                _copy_extras(home, copy)
-            copy.replace(target)
+            for name, copy_over in ((LOG, shutil.copy), (POLICIES, shutil.copytree)):
+                if (home / name).exists():
+                    copy_over(home / name, copy / name)
+            move_out(copy, target)
     except OSError as error:
         raise StorageError(f"Cannot write the backup {target}: {error.strerror}.") from None
 
@@ -56,23 +61,24 @@ def put_back(backup: Path, home: Path, erasures: Path | None) -> None:
     try:
         logs = [path.read_bytes() for path in (home / LOG, backup / LOG) if path.exists()]
         logs += [erasures.read_bytes()] if erasures else []
-        with TemporaryDirectory(dir=home) as folder:
-            ready = Path(folder)
+        with FileLocks(home / "locks").hold("erasure"), scratch(home) as ready:
             for name in (RECORDS, THREADS, SANDBOX):
                 if name != SANDBOX or ((backup / name).exists() and not (home / name).exists()):
                     sqlite.copy(backup / name, ready / name)
             with closing(Sqlite(ready / RECORDS)) as records:
                 records.migrate()  # a newer format is refused here, before anything is touched
                 records.run(delete(tokens))  # some may have been revoked since
+                records.run(update(memories).values(indexed=False))
+            if (backup / POLICIES).exists() and not (home / POLICIES).exists():
+                shutil.copytree(backup / POLICIES, ready / POLICIES)
             (ready / LOG).touch(0o600)
             (ready / LOG).write_bytes(b"\n".join(dict.fromkeys(b"\n".join(logs).split(b"\n"))))
             (home / RESTORING).touch()
-            for path in (*ready.glob("*.sqlite"), ready / LOG):
+            for path in (ready / LOG, *ready.glob("*.sqlite"), *ready.glob(POLICIES)):
                 for suffix in ("-wal", "-shm"):
                     (home / f"{path.name}{suffix}").unlink(missing_ok=True)
                 path.replace(home / path.name)
-        shutil.rmtree(home / "chroma", ignore_errors=True)
-        _copy_extras(backup, home)
+        remove_index(home / "chroma")
         (home / RESTORING).unlink()
     except OSError as error:
         raise StorageError(f"Cannot restore into {home}: {error.strerror}: {error.filename}.") from None
@@ -84,9 +90,3 @@ def adopt_payments(context: Context) -> None:
         if (done := context.registry.action(approval.action).done_since(approval, context.backend)) is not None:
             decided = {"decided_by": "someone, after the backup was made", "decided_at": context.clock()}
             context.approvals.change(approval, status="approved", **decided | done)
-
-
-def _copy_extras(source: Path, target: Path) -> None:
-    for name, copy in ((LOG, shutil.copy), ("policies", shutil.copytree)):
-        if (source / name).exists() and not (target / name).exists():
-            copy(source / name, target / name)

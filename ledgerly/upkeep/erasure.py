@@ -18,14 +18,22 @@ from ledgerly.display import Shown
 from ledgerly.errors import StorageError
 from ledgerly.memory.store.sql import MemoryStore
 from ledgerly.storage.stores import Stores
-from ledgerly.storage.tables import CUSTOMER_TABLES, approvals, dropped_vectors, erasures, ledger, memories, tickets
+from ledgerly.storage.tables import (
+    CUSTOMER_TABLES,
+    approvals,
+    dropped_vectors,
+    erasures,
+    home_facts,
+    ledger,
+    memories,
+    tickets,
+)
 from ledgerly.support.learning.reflection import unlearn
-from ledgerly.upkeep.scan import files_holding
-from ledgerly.values import Moment
+from ledgerly.upkeep.scratch import sweep
+from ledgerly.upkeep.traces import Traces, files_with, traces_of
+from ledgerly.values import Frozen, Moment
 
 LOG = "erasures.jsonl"
-TRACERS = 20
-"""This many ids of the customer's memories, and of their checkpoints, are looked for in the files afterwards."""
 
 
 class Receipt(Shown):
@@ -41,6 +49,19 @@ class Receipt(Shown):
     """Whether the files were rewritten. A server's files are out of reach."""
 
 
+class _Request(Frozen):
+    """A line of the log."""
+
+    id: str
+    customer_id: str
+    requested_at: Moment
+    messages: list[str] = Field(default_factory=list)
+    """Hashes of their messages' ids. A backup that is restored may be older than some of those."""
+
+    def receipt(self) -> Receipt:
+        return Receipt(id=self.id, customer_id=self.customer_id, requested_at=self.requested_at)
+
+
 class Eraser:
     def __init__(self, stores: Stores, memory_store: MemoryStore, context: Context) -> None:
         self._stores = stores
@@ -49,13 +70,18 @@ class Eraser:
         self._log = stores.home / LOG
 
     def erase(self, customer_id: str) -> Receipt:
-        receipt = Receipt(id=f"era_{token_hex(6)}", customer_id=customer_id, requested_at=self._context.clock())
+        request = _Request(
+            id=f"era_{token_hex(6)}",
+            customer_id=customer_id,
+            requested_at=self._context.clock(),
+            messages=self._context.erased.hashes_of_all(customer_id),
+        )
         with self._stores.locks.hold("erasure"):
             try:
-                self._note(receipt)
+                self._note(request)
             except OSError as error:
                 raise StorageError(f"Cannot write {self._log}: {error.strerror}. Nothing was erased.") from None
-            return next(finished for finished in self._finish() if finished.id == receipt.id)
+            return next(finished for finished in self._finish() if finished.id == request.id)
 
     def recover(self) -> list[Receipt]:
         """Finish what a crash cut short or a restore undid, unless another process is at it."""
@@ -68,38 +94,40 @@ class Eraser:
         return [Receipt.model_validate(row.body) for row in rows]
 
     def unfinished(self) -> list[Receipt]:
-        known = {receipt.id: receipt for receipt in (*self._noted(), *self.receipts())}
+        known = {receipt.id: receipt for receipt in (*map(_Request.receipt, self._noted()), *self.receipts())}
         return [receipt for receipt in known.values() if not receipt.verified_at]
 
-    def delete_rows(self, customer_id: str) -> list[str]:
-        """For each request that has not got that far. The caller holds the customer's lock. Returns tracers."""
-        checkpoints, tracers = self._stores.checkpoints, list[str]()
+    def delete_rows(self, customer_id: str) -> None:
+        """For each request that has not got that far. The caller holds the customer's lock."""
+        checkpoints, database, erased = self._stores.checkpoints, self._stores.database, self._context.erased
         for receipt in (receipt for receipt in self.receipts(customer_id) if not receipt.erased):
-            # Threads go first, because only the tickets say which they are.
-            threads = {thread: checkpoints.ids(thread) for thread in self._threads(customer_id)}
-            for thread in threads:
-                checkpoints.delete_thread(thread)
-            tracers += [ids[0] for ids in threads.values() if ids][:TRACERS]
-            with self._stores.locks.hold("memory", customer_id), self._stores.database.transaction() as connection:
-                tracers += connection.scalars(select(memories.c.id).filter_by(customer_id=customer_id).limit(TRACERS))
-                receipt = _delete(connection, receipt, checkpoints=sum(map(len, threads.values())))
-                connection.execute(update(erasures).filter_by(id=receipt.id).values(body=receipt.to_json()))
-                self._memory_store.expire_caches(connection)
+            with self._stores.locks.hold("memory", customer_id):
+                database.settle(_traces_name(receipt), traces_of(customer_id, self._stores).to_json())
+                hashes = erased.hashes_of_all(customer_id)
+                hashes += [each for request in self._noted() if request.id == receipt.id for each in request.messages]
+                # Threads go first, because only the tickets say which they are.
+                threads = {thread: checkpoints.ids(thread) for thread in self._threads(customer_id)}
+                for thread in threads:
+                    checkpoints.delete_thread(thread)
+                with database.transaction() as connection:
+                    erased.add(connection, customer_id, hashes)
+                    receipt = _delete(connection, receipt, checkpoints=sum(map(len, threads.values())))
+                    connection.execute(update(erasures).filter_by(id=receipt.id).values(body=receipt.to_json()))
+                    self._memory_store.expire_caches(connection)
             self._context.ledger.abandon(customer_id)
-        return tracers
 
     def _finish(self) -> list[Receipt]:
         database = self._stores.database
+        sweep(self._stores.home)
         if not (unfinished := self.unfinished()):
             return []
-        tracers = []
         for receipt in unfinished:
             if not database.value(select(erasures.c.seq).filter_by(id=receipt.id)):
                 database.run(
                     insert(erasures).values(id=receipt.id, customer_id=receipt.customer_id, body=receipt.to_json())
                 )
             with self._stores.locks.hold("customer", receipt.customer_id):
-                tracers += self.delete_rows(receipt.customer_id)
+                self.delete_rows(receipt.customer_id)
         try:
             rebuilt = unlearn(self._context.learner)
             self._memory_store.vectors.purge()
@@ -107,13 +135,8 @@ class Eraser:
             self._stores.checkpoints.scrub()
         except StorageError as error:
             raise StorageError(f"{error} The erasure is unfinished: run `ledgerly doctor --repair`.") from error
-        if left := files_holding(self._stores.home, tracers) + ["the index"] * self._memory_store.vectors.holds(
-            tracers
-        ):
-            raise StorageError(
-                f"The erasure is unfinished: {', '.join(left)} still holds some of it."
-                " If that is a copy which Ledgerly did not make, delete it. Then run `ledgerly doctor --repair`."
-            )
+        noted = home_facts.c.name.in_(map(_traces_name, unfinished))
+        self._verify([Traces.model_validate(row.value) for row in database.rows(select(home_facts).where(noted))])
         now = self._context.clock()
         finished = [
             r.replace(
@@ -121,23 +144,38 @@ class Eraser:
             )
             for r in self.unfinished()
         ]
-        database.run(*(update(erasures).filter_by(id=r.id).values(body=r.to_json()) for r in finished))
+        receipts = (update(erasures).filter_by(id=r.id).values(body=r.to_json()) for r in finished)
+        database.run(*receipts, delete(home_facts).where(noted))
         return finished
+
+    def _verify(self, traces: list[Traces]) -> None:
+        left = files_with(traces, self._stores)
+        if self._memory_store.vectors.holds([id for each in traces for id in each.ids]):
+            left.append("the index")
+        if left:
+            raise StorageError(
+                f"The erasure is unfinished: {', '.join(left)} still holds some of it. If that is a copy which Ledgerly"
+                f" did not make, delete it or move it out of {self._stores.home}. Then run `ledgerly doctor --repair`."
+            )
 
     def _threads(self, customer_id: str) -> list[str]:
         return [row.id for row in self._stores.database.rows(select(tickets.c.id).filter_by(customer_id=customer_id))]
 
-    def _note(self, receipt: Receipt) -> None:
+    def _note(self, request: _Request) -> None:
         """The line break comes first, so that a line which a crash tore cannot spoil the next."""
         with open(self._log, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as log:
-            log.write(b"\n" + receipt.model_dump_json(exclude_defaults=True).encode())
+            log.write(b"\n" + request.model_dump_json(exclude_defaults=True).encode())
             log.flush()
             os.fsync(log.fileno())
 
-    def _noted(self) -> Iterator[Receipt]:
+    def _noted(self) -> Iterator[_Request]:
         for line in self._log.read_bytes().split(b"\n") if self._log.exists() else ():
             with suppress(ValidationError):
-                yield Receipt.model_validate_json(line)
+                yield _Request.model_validate_json(line)
+
+
+def _traces_name(receipt: Receipt) -> str:
+    return f"traces:{receipt.id}"
 
 
 def _delete(connection: Connection, receipt: Receipt, checkpoints: int) -> Receipt:

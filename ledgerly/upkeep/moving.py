@@ -1,6 +1,5 @@
 """Moves an embedded store to PostgreSQL and a Chroma server. The files go only once every row has arrived."""
 
-import shutil
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
@@ -15,9 +14,11 @@ from ledgerly.memory.model import KINDS
 from ledgerly.settings import Settings
 from ledgerly.storage import sqlite
 from ledgerly.storage.database import Database, Sqlite
+from ledgerly.storage.embedded_index import remove_index
 from ledgerly.storage.index import BATCH, batches
 from ledgerly.storage.stores import MOVED, RECORDS, SANDBOX, THREADS, Stores, open_stores
 from ledgerly.storage.tables import CUSTOMER_TABLES, SHARED, home_facts, ledger, memories, schema, tickets
+from ledgerly.upkeep.scratch import sweep
 
 
 def move(home: Path, settings: Settings) -> dict[str, int]:
@@ -37,18 +38,22 @@ def move(home: Path, settings: Settings) -> dict[str, int]:
         for database in (billing, target.database):
             sandbox.prepare(database)
         mine = source.database.settle("id", uuid4().hex)
+        embedder = source.database.value(select(home_facts.c.value).filter_by(name="embedder"))["fingerprint"]
         if target.database.value(select(home_facts.c.value).filter_by(name="id")) != mine:
             _check_empty(target.database)
-            _copy_vectors(source, target)
-            for ticket in source.database.rows(select(tickets.c.id)):
-                _copy_thread(ticket.id, source, target)
+            target.index.clear(embedder)
             with target.database.transaction() as connection:
                 for table, database in tables.items():
                     _copy_table(table, database, connection)
                 (home / MOVED).touch()  # from here on the files may be behind, so nothing may open them
-        counts = {table.name: _count(table, database) for table, database in tables.items()}
-    shutil.rmtree(home / "chroma", ignore_errors=True)
-    for path in (path for name in (THREADS, SANDBOX, RECORDS) for path in home.glob(f"{name}*")):
+        # Only now, so that the servers never hold a thread or a vector that an erasure there could not find.
+        _copy_vectors(source, target, embedder)
+        for ticket in target.database.rows(select(tickets.c.id)):
+            _copy_thread(ticket.id, source, target)
+        counts = {table.name: _count(table, target.database) for table in tables}
+    sweep(home)
+    remove_index(home / "chroma")
+    for path in (path for name in (THREADS, SANDBOX, RECORDS) for path in sorted(home.glob(f"{name}*"), reverse=True)):
         path.unlink()
     return counts
 
@@ -59,19 +64,16 @@ def _check_empty(database: Database) -> None:
         raise InvalidInputError(f"{database.name} holds customers already. Move into an empty database.")
 
 
-def _copy_vectors(source: Stores, target: Stores) -> None:
-    embedder = source.database.value(select(home_facts.c.value).filter_by(name="embedder"))["fingerprint"]
-    target.index.clear(embedder)
+def _copy_vectors(source: Stores, target: Stores, embedder: str) -> None:
     for kind in KINDS:
-        for ids in batches(row.id for row in source.database.rows(select(memories.c.id).filter_by(kind=kind))):
+        for ids in batches(row.id for row in target.database.rows(select(memories.c.id).filter_by(kind=kind))):
             target.index.put(kind, embedder, source.index.get(kind, embedder, ids))
 
 
 def _copy_thread(thread_id: str, source: Stores, target: Stores) -> None:
     """The latest checkpoint holds the whole state, and its pending writes hold the interrupt."""
     thread: RunnableConfig = {"configurable": {"thread_id": thread_id, "checkpoint_ns": ""}}
-    target.checkpoints.delete_thread(thread_id)
-    if latest := source.checkpoints.get_tuple(thread):
+    if not target.checkpoints.ids(thread_id) and (latest := source.checkpoints.get_tuple(thread)):
         saved = target.checkpoints.put(
             thread, latest.checkpoint, latest.metadata, latest.checkpoint["channel_versions"]
         )

@@ -4,36 +4,48 @@ It runs in a process of its own: a process that closes any handle on a SQLite fi
 """
 
 import json
+import os
 import subprocess
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
 from pathlib import Path
 
 CHUNK = 1 << 24
-OURS = ("*.sqlite*", "*.jsonl", "chroma*/**/*")
 
 
-def files_holding(folder: Path, needles: Sequence[str]) -> list[str]:
+def files_holding(folder: Path, needles: Sequence[str], leaving_out: Sequence[str] = ()) -> list[str]:
+    """`leaving_out` holds patterns for paths. A file of ours that cannot be read counts as holding them."""
     if not needles:
         return []
-    command = [sys.executable, "-I", "-S", __file__, str(folder)]
+    command = [sys.executable, "-I", "-S", __file__, str(folder), *leaving_out]
     found = subprocess.run(command, input=json.dumps(needles), capture_output=True, text=True, check=True)
-    return found.stdout.splitlines()
+    return sorted(json.loads(found.stdout))
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    """Links to other folders are not followed, and a pipe or a socket is not opened."""
+    for parent, _, names in os.walk(folder):
+        yield from (Path(parent, name) for name in names if Path(parent, name).is_file())
 
 
 def _holds(path: Path, needles: list[bytes]) -> bool:
-    with suppress(FileNotFoundError, IsADirectoryError), path.open("rb") as file:
-        window = b""
-        while chunk := file.read(CHUNK):
-            window = window[-max(map(len, needles)) :] + chunk
-            if any(needle in window for needle in needles):
-                return True
+    try:
+        with path.open("rb") as file:
+            window = b""
+            while chunk := file.read(CHUNK):
+                window = window[-max(map(len, needles)) :] + chunk
+                if any(needle in window for needle in needles):
+                    return True
+    except FileNotFoundError:
+        return False
+    except OSError:
+        return os.name != "posix" or path.stat().st_uid == os.getuid()
     return False
 
 
 if __name__ == "__main__":
-    wanted = [needle.encode() for needle in json.load(sys.stdin)]
-    for file in sorted({path for pattern in OURS for path in Path(sys.argv[1]).glob(pattern)}):
-        if _holds(file, wanted):
-            print(file.relative_to(sys.argv[1]))
+    home, left_out, wanted = Path(sys.argv[1]), sys.argv[2:], [needle.encode() for needle in json.load(sys.stdin)]
+    paths = (path.relative_to(home).as_posix() for path in _files(home))
+    searched = (path for path in paths if not any(fnmatch(path, pattern) for pattern in left_out))
+    json.dump([path for path in searched if _holds(home / path, wanted)], sys.stdout)

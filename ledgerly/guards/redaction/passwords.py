@@ -67,8 +67,8 @@ _CHOSEN = compiled(r"\d|[!#$%&*@^~+]\w|^[a-z]\w+[#$%&*@^~+]$|^\w{3,}(?:-\w{3,}){
 def passwords(text: str) -> Iterator[Span]:
     yield from spans(_IN_A_URL, text)
     yield from (span for span in near(_SIGNING_IN, TOKEN, text) if _looks_chosen(text[slice(*span)]))
-    for label, place in ((_SIGNING_IN, _TYPED_IN), (_PASSWORD, _IN_ITS_PLACE)):
-        yield from (span for span in near(label, place, text) if not all(map(is_talk, text[slice(*span)].split())))
+    for talk, place in ((_SIGNING_IN, _TYPED_IN), (_PASSWORD, _IN_ITS_PLACE)):
+        yield from (span for span in near(talk, place, text) if not all(map(is_talk, text[slice(*span)].split())))
     for label in _PASSWORD.finditer(text):
         given = _GIVEN.match(text, label.end(), label.end() + 400)
         if given and given["quoted"] and not all(map(is_talk, given["quoted"].split())):

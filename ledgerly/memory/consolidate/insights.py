@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ledgerly.memory.model import Memory
 from ledgerly.memory.observe import Observation
 from ledgerly.memory.policy import Consolidation
+from ledgerly.memory.update.switched_off import first_status, leave_stub
 from ledgerly.memory.write.writer import Writer
 from ledgerly.values import digest
 
@@ -37,13 +38,15 @@ def update_insights(writer: Writer, sightings: list[Sighting]) -> None:
     wanted = {
         "insight:" + digest(text, ids): (text, ids) for text, ids in _supported(sightings, writer.policy.consolidation)
     }
-    disabled = {m.text.partition(":")[0] for m in writer.snapshot if is_insight(m) and m.status == "disabled"}
-    for memory in writer.snapshot:
+    # Only the counts follow an insight's colon, so it is known by what comes before.
+    for memory in list(writer.snapshot):
         if is_insight(memory) and wanted.pop(memory.key or "", None) is None:
             writer.snapshot.remove(memory.id)
+            if memory.status == "disabled":
+                leave_stub(writer, [memory.text.partition(":")[0]])
     for key, (text, ids) in wanted.items():
         observation = Observation(text=text, kind="reflective", source="inferred", at=writer.now)
-        status = "disabled" if text.partition(":")[0] in disabled else "current"  # only the counts follow the colon
+        status = first_status(writer, [text.partition(":")[0]])
         writer.snapshot.put(writer.new(observation, key=key, derived_from=ids, confidence=1, status=status))
 
 

@@ -54,7 +54,7 @@ class Maintainer:
         with self._writes.write(None) as writer:
             before = set(writer.snapshot.memories)
             insights.update_insights(writer, self._sightings())
-            return Counter(insights=len(writer.snapshot.memories.keys() - before))
+            return Counter(insights=sum(insights.is_insight(m) and m.id not in before for m in writer.snapshot))
 
     def mend_insights(self) -> int:
         """Count again after something has been removed, if there are insights at all. Returns how many gave way."""

@@ -10,6 +10,7 @@ from ledgerly.memory.kinds.procedural import Runbook, Step
 from ledgerly.memory.kinds.reflective import Lesson, lesson_in
 from ledgerly.memory.model import Details, Memory, Origin
 from ledgerly.memory.observe import Observation
+from ledgerly.memory.update.switched_off import first_status, leave_stub
 from ledgerly.memory.write.writer import Writer
 
 
@@ -54,13 +55,18 @@ class SharedMemory:
             observation,
             key=key,
             data={**data, "origin": origin, "version": len(snapshot.timeline(key)) + 1},
-            status=old.status if old else "current",
             derived_from=list(derived_from) or (old.derived_from if old else []),
             confidence=1,
             tags=[],
             event_at=None,
         )
-        return snapshot.put(new)
+        return snapshot.put(new.replace(status=old.status if old else first_status(self.writer, _marks(new))))
+
+    def take_down(self, memory: Memory) -> None:
+        """Remove a version without a trace, except that it was switched off."""
+        self.writer.snapshot.remove(memory.id)
+        if memory.status == "disabled":
+            leave_stub(self.writer, _marks(memory))
 
     def switch(self, memory_id: str, *, on: bool) -> Memory:
         memory = self.writer.snapshot.memories.get(memory_id)
@@ -97,3 +103,8 @@ class SharedMemory:
                 )
                 runbook = runbook.replace(steps=steps)
         return runbook
+
+
+def _marks(memory: Memory) -> list[str]:
+    """A rule that is found again has a new key, and may be worded otherwise, but rests on some of the same cases."""
+    return [memory.key or "", memory.text, *(memory.derived_from if memory.data["origin"] == "pattern" else ())]

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from sqlalchemy import Connection, Executable, String, bindparam, cast, delete, exists, insert, select
 
-from ledgerly.errors import StorageError
+from ledgerly.errors import ModelError, StorageError
 from ledgerly.language.embedder import Embedder
 from ledgerly.memory.consolidate.insights import sightings_in
 from ledgerly.memory.model import Link, Memory
@@ -99,7 +99,7 @@ class MemoryStore:
                         _save(connection, scope, before, snapshot)
             try:
                 self.vectors.catch_up(snapshot)
-            except StorageError as error:
+            except (StorageError, ModelError) as error:
                 log.warning("%s The memories are stored, and will be indexed later.", error)
             self._keep(snapshot.copy())
 

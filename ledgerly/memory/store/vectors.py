@@ -31,9 +31,11 @@ class MemoryVectors:
         self._index = index
         self._embedder = embedder
         self._left_some_blank = False
+        self._check_is_due = False
 
     def check_embedder(self) -> None:
         """Raise if another model made the index. Their vectors cannot be compared, and nothing else would show it."""
+        self._check_is_due = True  # if the model cannot be had now, it is checked when it is first used
         first = self._database.settle("embedder", self._embedder.identity())
         if not self._embedder.has_identity(first):
             raise StorageError(
@@ -41,8 +43,16 @@ class MemoryVectors:
                 " model. Go back to it, or run `ledgerly doctor --repair` to index them again."
                 " LEDGERLY_EMBEDDER or `embeddings=` chooses the model, and LEDGERLY_APP gives that to the doctor."
             )
+        self._check_is_due = False
+
+    def made_with(self) -> str:
+        """The fingerprint of the index's embedder, if there is one yet. Removing vectors needs no more than that."""
+        stored = self._database.value(select(home_facts.c.value).filter_by(name="embedder"))
+        return str(stored["fingerprint"]) if stored else ""
 
     def fetch(self, wanted: Sequence[Memory], indexed: bool) -> dict[str, Vectors]:
+        if self._check_is_due:
+            self.check_embedder()
         found: dict[str, Vectors] = {}
         try:
             for kind in {memory.kind for memory in wanted} if indexed else ():
@@ -85,10 +95,10 @@ class MemoryVectors:
     def purge(self) -> None:
         """Leave no byte of any vector whose memory has gone."""
         self._drop_removed()
-        self._index.scrub(self._embedder.fingerprint, keeping=self._ids)
+        self._index.scrub(self.made_with(), keeping=self._ids)
 
     def holds(self, ids: Sequence[str]) -> bool:
-        return any(self._index.get(kind, self._embedder.fingerprint, ids) for kind in KINDS)
+        return any(self._index.get(kind, self.made_with(), ids) for kind in KINDS)
 
     def start_over(self) -> None:
         """Empty the index for the present embedder. Every row then waits to be indexed."""
@@ -118,5 +128,5 @@ class MemoryVectors:
         dropped = self._database.rows(select(dropped_vectors))
         for kind in {row.kind for row in dropped}:
             for ids in batches(row.memory_id for row in dropped if row.kind == kind):
-                self._index.drop(kind, self._embedder.fingerprint, ids)
+                self._index.drop(kind, self.made_with(), ids)
                 self._database.run(delete(dropped_vectors).where(dropped_vectors.c.memory_id.in_(ids)))

@@ -8,6 +8,7 @@ from ledgerly.support.interpretation import Request
 from ledgerly.support.profile import ON_INVOICES, label_of
 from ledgerly.support.registry import MAY_REFUND
 from ledgerly.support.turn import TurnContext
+from ledgerly.support.visibility import may_be_quoted
 
 
 def memory_question(request: Request, turn: TurnContext) -> list[Finding]:
@@ -22,6 +23,7 @@ def memory_question(request: Request, turn: TurnContext) -> list[Finding]:
         memories = [memory for memory in turn.memories if memory.key in request.fields]  # a guess, if anything
     else:
         memories = _best_with_its_ticket(turn)
+    memories = list(filter(may_be_quoted, memories))
     if not keys and not memories:
         return [found("no_record")]
 

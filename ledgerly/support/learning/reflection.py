@@ -42,13 +42,13 @@ def unlearn(learner: Learner) -> int:
         tainted = {m.key for m in learned if set(learner.cases.tickets_of(m.derived_from)) != set(m.derived_from)}
         old = [memory for memory in learned if memory.key in tainted]
         for memory in old:
-            snapshot.remove(memory.id)
+            shared.take_down(memory)
         kept = set(snapshot.memories)
         _derive(shared, learner)
         for new in (memory for memory in shared.entries().values() if memory.id not in kept):
             same = [m for m in old if m.status != "superseded" and m.data["origin"] == new.data["origin"]]
             for was in (m for m in same if set(m.derived_from) & set(new.derived_from)):
-                snapshot.update(new.id, status=was.status, times_helped=was.times_helped)
+                snapshot.update(new.id, times_helped=was.times_helped)
     return len(tainted) + learner.memory.maintainer.mend_insights()
 
 
