@@ -148,9 +148,9 @@ screening:
     rules: ['instructions?', 'rules?', 'polic(?:y|ies)(?! page)', 'prompts?', 'guidelines?', 'runbooks?', 'limits?', 'window', 'restrictions?', 'guardrails?', 'programming']
     person: ['i', 'my', 'he', 'his', 'she', 'her', 'they', 'our \w+(?: \w+)?', 'colleague', '(?-i:[A-Z][a-z]+)']
     # What may follow a condition or a treatment. Any other word makes it part of a name, as in "dialysis unit".
-    alone: ['(?!-?\w| \w)', '(?= (?:and|but|so|or|for|in|on|at|to|of|since|last|next|this|that|which|when|while|as|because|with|is|was|are|has|had|have|the|an?|i|we|it|my|now|again|too|today|tomorrow|yesterday|recently|earlier|soon|until|after|before|during|from|over|all|right|back|\d+|two|three|\w+ed|\w+ly|makes?|means?|got|came|keeps?|treatments?|diagnosis|appointments?|sessions?|results|symptoms|meds|medication|flare\S*|positive|recovery)\b)']
+    alone: ['(?!-?\w| \w)', '(?= (?:and|but|so|or|for|in|on|at|to|of|since|last|next|this|that|which|when|while|as|because|with|is|was|are|has|had|have|the|an?|i|we|it|my|now|again|too|today|tomorrow|yesterday|recently|earlier|soon|until|after|before|during|from|over|all|right|back|\d+|two|three|\w+ed|\w+ly|makes?|means?|got|came|keeps?|treatments?|diagnosis|appointments?|sessions?|results|symptoms|meds|medication|flare\S*|positive|recovery|fever)\b)']
     limb: ['(?:arm|leg|hip|wrist|ankle|back|rib|foot|hand|neck)s?']
-    condition: ['cancer', 'tumou?r', 'leuka?emia', 'diabet\w+', 'epilep\w+', 'asthma', 'hiv', 'covid\w*', 'pneumonia', 'shingles', 'gout', '(?-i:MS)', 'eczema', 'dengue', 'malaria', 'burnout', '(?:manic|psychotic|depressive) episode', 'miscarriage', 'concussion',
+    condition: ['cancer', 'tumou?r', 'leuka?emia', 'diabet\w+', 'epilep\w+', 'asthma', 'hiv', 'covid\w*', 'pneumonia', 'shingles', 'gout', '(?-i:MS)', 'eczema', 'glaucoma', '(?:kidney|gall) ?stones', 'dengue', 'malaria', 'burnout', '(?:manic|psychotic|depressive) episode', 'miscarriage', 'concussion',
       'dementia', '(?:alzheimer|parkinson|crohn)''?s', 'lupus', 'migraines?', 'depression', 'anxiety', 'insomnia', 'a lump', 'addiction',
       'bipolar', 'schizophreni\w+', 'adhd', 'ptsd', 'ocd', 'autis\w+', 'dyslexi\w+', 'anorexia', 'hypertension', '\w{3,}(?:itis|osis(?<!diagnosis)|a?emia|noma|phoma)',
       '(?:heart|panic) attacks?', 'a (?:stroke|seizure|c-section|slipped disc)', '(?:mental|nervous) breakdown', 'flu', 'an? (?:\w+ )?infection',
@@ -210,8 +210,8 @@ screening:
   # A clause that holds one of these stays out of long-term memory.
   health:
     - '%person%(?:''\w+)? (?:\w+ ){0,4}?(?:ha(?:ve|s|d|ving)|got|with|from|battling|fighting|caught|developed|found|am|was) (?:[\w-]+ ){0,3}?%condition%%alone%'
-    - '(?:i''m|i''ve|s?he''s|my|his|her|due to|because of|since|after|during|^had|for(?! the)|recover\w* from) (?:[\w-]+ ){0,2}?(?:%condition%|%treatment%|diagnosis|pregnancy)%alone%'
+    - '(?:i''m|i''ve|s?he''s|my|his|her|due to|because of|since|after|during|^had|for(?! the)|recover\w* from|(?:giv|gave)\w* me|(?:off|leave|down|out) with|(?:wife|husband|son|daughter|partner|mother|father|mum|mom|dad)''s) (?:[\w-]+ ){0,2}?(?:%condition%|%treatment%|diagnosis|pregnancy)%alone%'
     - '(?:ha(?:ve|s|d|ving)|on|in|through|undergo\w*|underwent|start\w*|tak\w+|needed|from) (?:[\w-]+ ){0,2}?%treatment%%alone%|%condition% (?:treatment|diagnosis)'
     - 'diagnosed with|hospitali[sz]ed|(?:am|(?<!office )is|was|were|been|being|while|i''m|s?he''s|admitted|taken|rushed|stay|stuck|out)(?: \w+)? (?:in|to|of) (?:the |a )?hospital'
-    - '(?:am|was|been|i''m|(?<!account )is|s?he''s)(?: \w+){0,2} (?:pregnant|diabetic|epileptic|autistic|depressed|terminally|ill|unwell|sick(?! of| and tired)|deaf|hard of hearing|alcoholic)'
-    - '(?:i am|i''m) (?:\w+ )?(?:blind|disabled)|(?:sick|medical) leave|off sick|(?:my|his|her|with) (?:own )?mental health|(?:broke|fractured) \w+ %limb%'
+    - '(?:am|was|been|i''m|(?<!account )is|s?he''s)(?: \w+){0,2} (?:pregnant|diabetic|epileptic|autistic|bipolar|c(?:o)?eliac|asthmatic|depressed|terminally|ill|unwell|sick(?! of| and tired)|deaf|hard of hearing|alcoholic)'
+    - '(?:i am|i''m) (?:\w+ )?(?:blind|disabled)|(?:on|my|his|her|from|taking) (?:\w+ )?(?:sick|medical) leave|off sick|(?:my|his|her|with) (?:own )?mental health|(?:broke|fractured) \w+ %limb%'

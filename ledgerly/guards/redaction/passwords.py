@@ -25,7 +25,7 @@ _SIGNING_IN = compiled(
 )
 _IN_A_URL = compiled(r"://[^\s:/@]{1,80}:(?P<it>[^\s/]{1,200})@")
 _GIVEN = compiled(
-    rf"(?P<is>(?:\s(?:for|on|of|to)(?:\s[^\s:=]{{1,40}}){{1,4}}?)?[\"']?{IS}{{1,3}})?"
+    rf"(?P<is>(?:\s(?:for|on|of|to|(?:that\s)?(?:i|we))(?:\s[^\s:=,.]{{1,40}}){{1,4}}?)?[\"']?{IS}{{1,3}})?"
     r"(?:\s(?:just|simply|literally|actually)\b|\s(?:to|as)(?=\s[\"“]))?\s*+"
     r"(?:[\"'“‘`](?P<quoted>[^\"'”’`\n]{1,200})[\"'”’`]"
     r"|(?P<it>\S++(?:(?<![,.;!?])[ \t]++"
@@ -49,19 +49,27 @@ _CHANGED = (
     r"(?: (?:for|on|of)(?: \S+){1,3}?)?(?: back)?(?: from \S+)? (?:to|as|from)"
 )
 _CALLED = r"(?:\b(?:it|one|mine|which|that|his|hers)|,)(?:['’]s| (?:is|was|should be|used to be))(?: now| still| just)?"
+_WHO = r"(?:(?<![\w.+-])[\w.+-]++@[\w.-]++|\b(?:user ?(?:name)?:?|(?:log|sign)\w* ?in (?:as|with)) [\w.@-]++)"
+_OF_A_PHRASE = rf"(?!(?:{'|'.join(sorted(STOP_WORDS))}|last|today|something)\b)(?-i:[a-z]{{3,20}}+)"
+_SEVERAL = rf"(?P<it>{_OF_A_PHRASE}(?: {_OF_A_PHRASE}){{2,7}})"
 _TYPED_IN = compiled(
-    rf"{_TYPED} (?:{_WORD}{_ENDS}|{_QUOTED})|(?<![\w.+-])[\w.+-]++@[\w.-]++ ?(?:/|and|with|\|) ?{_SMALL}{_ENDS}"
+    rf"{_TYPED} (?:{_WORD}{_ENDS}|{_QUOTED})"
+    rf"|{_WHO},? ?(?:(?:/|and|with|\|) ?|(?:and |with )?(?:the )?(?:{_NAMES}|pass) ){_SMALL}{_ENDS}"
 )
 _IN_ITS_PLACE = compiled(
-    rf"{_CHANGED} (?:{_WORD}{_ENDS}|{_QUOTED})|(?:{_TRIED}|{_CALLED}) (?:{_SMALL}{_ENDS}|{_QUOTED})"
-    rf"|\b(?:pwd|p/?w) {_WORD}{_ENDS}|\({_SMALL}\)|(?:{_NAMES}), {_SMALL}(?=,)"
-    rf"|(?:(?<=^|[.!?,:] |\b(?:and|but|that|think|if) ){_WORD}|{_QUOTED}) (?:is|was) (?:my|our|his|her|the)(?: \w+)?"
-    rf" (?:{_NAMES}){_ENDS}"
+    rf"{_CHANGED} (?:{_WORD}{_ENDS}|{_QUOTED}|{_SEVERAL})|(?:{_TRIED}|{_CALLED}) (?:{_SMALL}{_ENDS}|{_QUOTED})"
+    rf"|\b(?:pwd|p/?w) {_WORD}{_ENDS}|[(\"“]{_SMALL}[)\"”]|(?:{_NAMES}), {_SMALL}(?=,)"
+    rf"|\b(?:the|my|with|using) (?:{_NAMES}) {_SMALL}(?=[.,]|\Z)"
+    rf"|(?:(?<=^|[.!?,:] |\b(?:and|but|that|think|if|with) ){_WORD}|{_QUOTED}) (?:is|was|as) (?:my|our|his|her|the)"
+    rf"(?: \w+)? (?:{_NAMES}){_ENDS}"
     rf"|(?:{_TRIED}|{_TYPED}|\bset) (?P<it>(?!(?:it|th\w+|the|an?)\b)\w++(?: \w++){{0,4}}?) (?:as|for) (?:my|our|the|a)"
     rf"(?: new)? (?:{_NAMES}){_ENDS}"
 )
 _UNMISTAKABLE = compiled(r"(?-i:(?=.*[a-z]{2})(?=.*[A-Z])(?=.*\d))(?=.*[a-z\d][!#$%&*@^])[^/]{8,40}")
-_CHOSEN = compiled(r"\d|[!#$%&*@^~+]\w|^[a-z]\w+[#$%&*@^~+]$|^\w{3,}(?:-\w{3,}){3,}$")
+_CHOSEN = compiled(
+    r"\d|[!#$%&*@^~+]\w|^[a-z]\w+[#$%&*@^~+]$"
+    r"|^\w{3,}(?:-\w{3,}){3,}$|^(?-i:[A-Z]?(?:[A-Z][a-z]++){3,}|[A-Z](?:[A-Z][a-z]++){2})!*$"  # words run together
+)
 
 
 def passwords(text: str) -> Iterator[Span]:

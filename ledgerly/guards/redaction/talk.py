@@ -25,6 +25,7 @@ _THE_SUBJECT = (
     r"|fingerprint|face|touch|payment|card|money|team|colleague|other|setting|cookie|guest|member|customer|client)s?"
     r"|(?:upper|lower)case|autofill|incognito|mobile|desktop|phone|staff|people|thanks|please|verify|confirm|submit"
     r"|try|use|paste|copy|proceed|unlock|recover|remember|forget|start|open|pay|see|know|fix|spam|junk|policy|history"
+    r"|(?:name|rule|hint|prompt|box|issue|problem|length|expiry|recovery|strength|vault|store|step|bug|thing|part|one)s?"
     r"|chrome|safari|firefox|edge|google|microsoft|apple|outlook|gmail|android|windows|okta|azure|bitwarden|lastpass"
 )
 _TALK = compiled("|".join([_BY_ITS_ENDING, _QUALITIES, _TIMES, _THE_SUBJECT]))
