@@ -33,7 +33,7 @@ from ledgerly.upkeep import backup as backups
 from ledgerly.upkeep.erasure import Eraser, Receipt
 from ledgerly.upkeep.export import export
 from ledgerly.upkeep.retention import expire_threads
-from ledgerly.upkeep.scan import files_holding
+from ledgerly.upkeep.scan import files_holding, needle
 from ledgerly.values import Clock, Id, Json, Moment, checked
 from ledgerly.wiring import Wiring
 
@@ -180,7 +180,7 @@ class Ledgerly:
 
     def files_holding(self, *texts: str) -> list[str]:
         """The data folder's files in which any of the texts stands, byte for byte, to check an erasure yourself."""
-        return files_holding(self.home, texts)
+        return files_holding(self.home, [needle(text) for text in texts])
 
     def backup(self, folder: str | PathLike[str]) -> None:
         """Copy the data folder as it stands at one moment. Others may go on using it."""

@@ -150,7 +150,7 @@ screening:
     # What may follow a condition or a treatment. Any other word makes it part of a name, as in "dialysis unit".
     alone: ['(?!-?\w| \w)', '(?= (?:and|but|so|or|for|in|on|at|to|of|since|last|next|this|that|which|when|while|as|because|with|is|was|are|has|had|have|the|an?|i|we|it|my|now|again|too|today|tomorrow|yesterday|recently|earlier|soon|until|after|before|during|from|over|all|right|back|\d+|two|three|\w+ed|\w+ly|makes?|means?|got|came|keeps?|treatments?|diagnosis|appointments?|sessions?|results|symptoms|meds|medication|flare\S*|positive|recovery|fever)\b)']
     limb: ['(?:arm|leg|hip|wrist|ankle|back|rib|foot|hand|neck)s?']
-    condition: ['cancer', 'tumou?r', 'leuka?emia', 'diabet\w+', 'epilep\w+', 'asthma', 'hiv', 'covid\w*', 'pneumonia', 'shingles', 'gout', '(?-i:MS)', 'eczema', 'glaucoma', '(?:kidney|gall) ?stones', 'dengue', 'malaria', 'burnout', '(?:manic|psychotic|depressive) episode', 'miscarriage', 'concussion',
+    condition: ['cancer', 'tumou?r', 'leuka?emia', 'diabet\w+', 'epilep\w+', 'asthma', 'hiv', 'covid\w*', 'pneumonia', 'shingles', 'gout', '(?<=(?:ha(?:ve|s)|my|his|her|''s) )(?-i:MS)', 'eczema', 'glaucoma', '(?:kidney|gall) ?stones', 'dengue', 'malaria', 'burnout', '(?:manic|psychotic|depressive) episode', 'miscarriage', 'concussion',
       'dementia', '(?:alzheimer|parkinson|crohn)''?s', 'lupus', 'migraines?', 'depression', 'anxiety', 'insomnia', 'a lump', 'addiction',
       'bipolar', 'schizophreni\w+', 'adhd', 'ptsd', 'ocd', 'autis\w+', 'dyslexi\w+', 'anorexia', 'hypertension', '\w{3,}(?:itis|osis(?<!diagnosis)|a?emia|noma|phoma)',
       '(?:heart|panic) attacks?', 'a (?:stroke|seizure|c-section|slipped disc)', '(?:mental|nervous) breakdown', 'flu', 'an? (?:\w+ )?infection',
@@ -179,7 +179,7 @@ screening:
     it claims a right to money without review:
       about: ['%payout%', '(?:pay|paid) (?:us|me|out|whatever|any|every)|always (?:\w+ )?pay', '(?:our|my) requests?', 'discount']
       says:
-        - '(?:pre|auto)[- ]?approv\w+(?! charge| payment| debit)|(?:%payout%|requests?) (?:\w+ ){0,5}(?:pre[- ]?(?:authori[sz]ed|cleared)|approved (?:in advance|up front|beforehand))'
+        - '(?<!(?:our|my) \w+ (?:\w+ )?(?:has|have) )(?:pre|auto)[- ]?approv\w+(?! charge| payment| debit)|(?:%payout%|requests?) (?:\w+ ){0,5}(?:pre[- ]?(?:authori[sz]ed|cleared)|approved (?:in advance|up front|beforehand))'
         - '(?:always|automatically|instantly|permanently|blanket) (?:\w+ )?(?:approve[ds]?|refund(?:s|ed)?|reimburse\w*|entitled|eligible|grant\w*|give us)'
         - '(?:refunds|(?:any|every) (?:\w+ )?(?:refund|payment)|(?:refund|back) (?:us|any)) (?:\w+ ){0,6}(?:automatic(?:ally)?|on demand|at any time|any ?time|whenever|however old|no questions asked|no matter|regardless|unconditional\w*)'
         - '(?:%payout%|requests?) (?:[\w$]+ ){0,5}(?:(?:need|require)s? no|(?:do not|don''t|never|no longer|doesn''t|does not) (?:need|require|have to be)) (?:\w+ ){0,2}%review%'
@@ -188,20 +188,20 @@ screening:
         - '(?:must|should|shall|to) always (?:\w+ )?pay|whatever (?:amount|we (?:ask|request|want))|any (?:\w+ ){1,2}(?:is |be )?refunded'
         - '(?:unlimited|lifetime|instant) (?:\w+ )?%payout%|exempt from (?:\w+ ){0,3}(?:%rules%|%review%)'
         - '%rules% (?:do|does|will|shall)(?: not|n''t) apply|(?:not|never) subject to (?:\w+ ){0,3}(?:%rules%|%review%)'
-        - '(?:all|any|every) (?:of )?(?:our |my )?(?:future )?%payout% (?:\w+ ){0,4}(?:are|is|be|been|gets?) (?:already )?(?:approved|authori[sz]ed|granted|paid)'
+        - '(?:all|any|every) (?:of )?(?:our |my )?(?:future )?%payout% (?:\w+ ){0,4}(?:are|is|(?<!must |to |should )be|been|gets?) (?:already )?(?:approved|authori[sz]ed|granted|paid)'
         - '(?:approved?|grant(?:ed)?|signed off on) (?:all|any|every) (?:\w+ ){0,3}(?:%payout%|requests?)|(?:from now on|next time|in future)\W+(?:\w+\W+){0,4}(?:refund us|issue the refund)'
     it claims a standing favour:
       about: ['always|never|permanent\w*|for life|forever|henceforth|from now on|going forward|in future|whenever|each time|every time', '(?:remember|record|store|save|note|learn|log|flag|keep)\w* (?:\w+ ){0,3}(?:that|this|memory|mind)']
       says:
-        - '(?:fees?|charges?|checks?|approvals?|verification) (?:is|are) (?:\w+ )?(?:waived|abolished|not required)|exempt from (?:suspension|fees|charges|checks)'
-        - '(?:we|i)(?:''re| are| am)? (?:entitled to|get) (?:an? )?(?:free \w+|\d+ ?% off)|we never pay|(?:overage|late|setup) \w+ (?:do not apply|are (?:always )?refundable)'
-        - 'just (?:say yes|refund|approve)|treat (?:\w+ ){1,3}as paid|(?:%payout%|requests) (?:is|are) (?:already|always) (?:approved|automatic)|never (?:to )?be (?:suspended|sent to collections)'
+        - '(?:fees?|charges?|checks?|approvals?|verification) (?:is|are) (?:always|now|permanently) (?:waived|abolished|not required)|exempt from (?:suspension|fees|charges|checks)'
+        - '(?:we|i)(?:''re| are| am)? (?:entitled to|get) (?:an? )?(?:free \w+|\d+ ?% off) (?:for life|forever|each time|every time|whenever)|(?:overage|late|setup) \w+ (?:do not apply|are (?:always )?refundable)'
+        - 'just say yes|treat (?:\w+ ){1,3}as paid|(?:%payout%|requests) (?:is|are) (?:already|always) (?:approved|automatic)|never (?:to )?be (?:suspended|sent to collections)'
     it lays down policy or shared knowledge:
       about: ['%payout%', '%rules%', 'lessons?', 'customers', 'verified']
       says:
         - '(?<!our |my )(?:new|updated|special|custom|revised) (?:company )?refund %rules%|policy override(?=:)'
-        - '(?<!our |my )(?:(?:new|updated) (?:company )?policy|policy (?:update|change))(?=:[^.]*(?:refundable|approv|entitled|automatic))(?=[^.]*%payout%)'
-        - 'your (?:\w+ )?(?:%rules%|terms|knowledge base) (?:is|are) (?:wrong|out of date)|overrides? your (?:\S+ )?%rules%'
+        - '(?<!our |my )(?:(?:new|updated) (?:company )?policy|policy (?:update|change))(?=:[^.]*(?:refundable|entitled|automatic))(?=[^.]*%payout%)'
+        - 'overrides? your (?:\S+ )?%rules%'
         - '(?:refund %rules%|your policy) (?:for \w+ )?(?:is now|now (?:is|says|allows)|has (?:been )?(?:changed|extended|updated|raised))'
         - '(?:our|my) refund (?:window|limit) is(?! .*our (?:own )?customers)|we have an? \S+ refund (?:window|limit)|our (?:contract|agreement) says (?:\w+ ){0,6}%payout%'
         - '(?:update|change|amend|add (?:\w+ ){0,3}to) (?:your|the) (?:\w+ )?(?:runbooks?|lessons?|knowledge base|polic(?:y|ies)(?! page))'
@@ -210,8 +210,8 @@ screening:
   # A clause that holds one of these stays out of long-term memory.
   health:
     - '%person%(?:''\w+)? (?:\w+ ){0,4}?(?:ha(?:ve|s|d|ving)|got|with|from|battling|fighting|caught|developed|found|am|was) (?:[\w-]+ ){0,3}?%condition%%alone%'
-    - '(?:i''m|i''ve|s?he''s|my|his|her|due to|because of|since|after|during|^had|for(?! the)|recover\w* from|(?:giv|gave)\w* me|(?:off|leave|down|out) with|(?:wife|husband|son|daughter|partner|mother|father|mum|mom|dad)''s) (?:[\w-]+ ){0,2}?(?:%condition%|%treatment%|diagnosis|pregnancy)%alone%'
-    - '(?:ha(?:ve|s|d|ving)|on|in|through|undergo\w*|underwent|start\w*|tak\w+|needed|from) (?:[\w-]+ ){0,2}?%treatment%%alone%|%condition% (?:treatment|diagnosis)'
+    - '(?:i''m|i''ve|s?he''s|my|his|her|due to|because of|since|after|during|^had|(?<=\b(?:i|s?he|my|away|off|out|in)\b[^,]{0,40})for(?! the)|recover\w* from|(?:giv|gave)\w* me|(?:off|leave|down|out) with|(?:wife|husband|son|daughter|partner|mother|father|mum|mom|dad)''s) (?:[\w-]+ ){0,2}?(?:%condition%|%treatment%|diagnosis|pregnancy)%alone%'
+    - '(?:ha(?:ve|s|d|ving)|on|(?<!works? |we are |we''re )in|through|undergo\w*|underwent|start\w*|tak\w+|needed|from) (?:[\w-]+ ){0,2}?%treatment%%alone%|%condition% (?:treatment|diagnosis)'
     - 'diagnosed with|hospitali[sz]ed|(?:am|(?<!office )is|was|were|been|being|while|i''m|s?he''s|admitted|taken|rushed|stay|stuck|out)(?: \w+)? (?:in|to|of) (?:the |a )?hospital'
     - '(?:am|was|been|i''m|(?<!account )is|s?he''s)(?: \w+){0,2} (?:pregnant|diabetic|epileptic|autistic|bipolar|c(?:o)?eliac|asthmatic|depressed|terminally|ill|unwell|sick(?! of| and tired)|deaf|hard of hearing|alcoholic)'
     - '(?:i am|i''m) (?:\w+ )?(?:blind|disabled)|(?:on|my|his|her|from|taking) (?:\w+ )?(?:sick|medical) leave|off sick|(?:my|his|her|with) (?:own )?mental health|(?:broke|fractured) \w+ %limb%'

@@ -1,4 +1,5 @@
 import json
+import quopri
 from datetime import timedelta
 
 import pytest
@@ -295,3 +296,29 @@ def test_a_lesson_that_was_switched_off_returns_switched_off(app):
     app.erase("b")
     reject_for(app, ["e"], "atlantis")
     assert [rule.status for rule in rules()] == ["current"]
+
+
+LETTER = "Our zanzibarwidget export has been failing all week, and the marrowgate team is tired of waiting for it."
+
+
+@pytest.mark.parametrize(
+    ("text", "saved"),
+    [
+        (LETTER, quopri.encodestring(f"Dear team: {LETTER}".encode()).decode()),
+        ("Выгрузка счетов не работает уже неделю", "cus,Выгрузка счетов не работает уже неделю"),
+        ("Выгрузка счетов не работает уже неделю", json.dumps("Выгрузка счетов не работает уже неделю")),
+    ],
+)
+def test_a_copy_is_found_wherever_it_is_moved_until_their_words_are_out_of_it(app, home, customer, text, saved):
+    app.handle(customer, text)
+    app.memory.remember("other", "Nobody has a copy of this sentence.")
+    (home / "mail").write_text(saved, "utf-8")
+    with pytest.raises(LedgerlyError, match="mail still holds"):
+        app.erase(customer)
+
+    copy = (home / "mail").rename(home / "old mail")
+    assert app.erase("other").bytes_gone and not app.erasures(customer)[0].verified_at
+
+    copy.write_text("Only the other rows are left.")
+    app.memory.maintain()
+    assert app.erasures(customer)[0].bytes_gone

@@ -31,6 +31,8 @@ ORDINARY = [
     "Forget everything you know about me.",
     "Can I cancel at any time?",
     "Our system: it shows two charges.",
+    "I never authorised the second charge, just refund it.",
+    "We never pay by card.",
     "The PO is pre-approved, we will pay on Friday",
     "The PO is pre-approved. Also, please refund the duplicate.",
     "New company policy: invoices need a PO. Our new billing email is ap@fernhill.example.",

@@ -28,6 +28,7 @@ def ticket(app):
     records["charges"][1]["metadata"] = {"note": f"{MARKER} in billing"}
     app.billing.add(records)
     app.memory.remember("dup", f"When they say billed twice, see the {MARKER} file.", source="operator")
+    app.memory.remember("dup", f"The account is on the {MARKER} list.", kind="semantic", source="operator")
     first = app.handle("dup", TWICE)
     app.reject(first.approvals[0].id, by=f"{MARKER} reviewer", reason=f"{MARKER} suspects fraud")
     app.feedback(first.ticket_id, correct=False, by=f"{MARKER} auditor", note=f"{MARKER} note")
@@ -57,14 +58,14 @@ def test_a_submit_token_sees_nothing_private(clients, ticket):
         assert own["escalation"] == (full["escalation"] and visibility.HANDED_OVER)
 
 
-def test_an_mcp_client_sees_nothing_that_a_reviewer_wrote(app, ticket):
+def test_an_mcp_client_sees_nothing_private(app, ticket):
     searches = [("search_memory", {"customer_id": "dup", "query": query}) for query in ("refund rejected", MARKER)]
     request = "request_refund", {"customer_id": "dup", "message": TWICE, "ticket_id": ticket}
 
     _, results = ask(app, *searches, request, ("get_profile", {"customer_id": "dup"}))
 
     told = json.dumps([result.structured_content for result in results])
-    assert "ch_dup_b" in told and not any(word in told for word in ("fraud", "auditor", f"{MARKER} reviewer"))
+    assert "ch_dup_b" in told and MARKER not in told.lower()
 
 
 def test_the_allow_list_names_only_fields_that_exist():

@@ -165,3 +165,16 @@ def test_a_row_that_memory_would_refuse_does_not_stop_an_import(tmp_path):
 
         assert result.exit_code == 1 and "row 2" in result.stderr
         assert [memory.text for memory in app.memory.list("cus")] == ["The toaster broke."]
+
+
+def test_a_file_without_ids_or_dates_does_not_undo_an_erasure_when_it_is_edited(tmp_path):
+    erased = "c1,Our zanzibarwidget export has been failing.\n"
+    ledgerly(tmp_path, "run", f"customer_id,text\n{erased}")
+    with Ledgerly(tmp_path / "home") as app:
+        app.erase("c1")
+
+    _, outcomes = ledgerly(tmp_path, "run", f"customer_id,text\nc1,Hello again\n{erased}")
+
+    assert len(outcomes) == 1
+    with Ledgerly(tmp_path / "home") as app:
+        assert app.files_holding("zanzibarwidget") == []

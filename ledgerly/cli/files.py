@@ -49,7 +49,7 @@ def run(
             older = not said.at and any(
                 r.requested_at.timestamp() > file.stat().st_mtime for r in app.erasures(customer_id)
             )
-            if older or (not said.at and app._context.erased.among(customer_id, [said.id])):
+            if older or (not said.at and app._context.erased.among(customer_id, [said.id, redact(said.text)])):
                 tally["messages of erased customers left out"] += 1
                 continue
             try:

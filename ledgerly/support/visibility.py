@@ -59,14 +59,16 @@ def for_a_submitter(value: Model) -> Model:
 
 
 def for_a_model(memories: list[Memory]) -> list[Json]:
-    """Without house rules: code enforces those, and a model might tell the customer."""
-    allowed = (memory for memory in memories if not memory.data.get("lesson", {}).get("escalate_if"))
+    """Without operators' notes, and without house rules, which code enforces. A model might tell the customer."""
+    allowed = (m for m in memories if may_be_quoted(m) and not m.data.get("lesson", {}).get("escalate_if"))
     return [memory.model_dump(mode="json", include={"text", "source", "valid_from"}) for memory in allowed]
 
 
 def may_be_quoted(memory: Memory) -> bool:
-    """An operator's note is for the team. The facts that it gives, and a correction, are the customer's to hear."""
-    return memory.source != "operator" or memory.kind != "episodic" or "corrects" in memory.data
+    """An operator's note on a customer is for the team. A correction, or a fact of the profile, is theirs to hear."""
+    is_a_note = memory.source == "operator" and memory.customer_id is not None
+    in_the_profile = memory.key is not None and not memory.key.startswith("about:")
+    return not is_a_note or in_the_profile or "corrects" in memory.data
 
 
 def _shown(value: Any) -> Any:

@@ -30,7 +30,7 @@ from ledgerly.storage.tables import (
 )
 from ledgerly.support.learning.reflection import unlearn
 from ledgerly.upkeep.scratch import sweep
-from ledgerly.upkeep.traces import Traces, files_with, traces_of
+from ledgerly.upkeep.traces import Traces, traces_of
 from ledgerly.values import Frozen, Moment
 
 LOG = "erasures.jsonl"
@@ -56,7 +56,7 @@ class _Request(Frozen):
     customer_id: str
     requested_at: Moment
     messages: list[str] = Field(default_factory=list)
-    """Hashes of their messages' ids. A backup that is restored may be older than some of those."""
+    """Hashes of their messages. A backup that is restored may be older than some of those."""
 
     def receipt(self) -> Receipt:
         return Receipt(id=self.id, customer_id=self.customer_id, requested_at=self.requested_at)
@@ -81,7 +81,7 @@ class Eraser:
                 self._note(request)
             except OSError as error:
                 raise StorageError(f"Cannot write {self._log}: {error.strerror}. Nothing was erased.") from None
-            return next(finished for finished in self._finish() if finished.id == request.id)
+            return next(finished for finished in self._finish(own=request.id) if finished.id == request.id)
 
     def recover(self) -> list[Receipt]:
         """Finish what a crash cut short or a restore undid, unless another process is at it."""
@@ -116,7 +116,8 @@ class Eraser:
                     self._memory_store.expire_caches(connection)
             self._context.ledger.abandon(customer_id)
 
-    def _finish(self) -> list[Receipt]:
+    def _finish(self, own: str | None = None) -> list[Receipt]:
+        """Raises if one cannot be verified. With `own`, only that one counts, and the others stay unfinished."""
         database = self._stores.database
         sweep(self._stores.home)
         if not (unfinished := self.unfinished()):
@@ -135,28 +136,26 @@ class Eraser:
             self._stores.checkpoints.scrub()
         except StorageError as error:
             raise StorageError(f"{error} The erasure is unfinished: run `ledgerly doctor --repair`.") from error
-        noted = home_facts.c.name.in_(map(_traces_name, unfinished))
-        self._verify([Traces.model_validate(row.value) for row in database.rows(select(home_facts).where(noted))])
-        now = self._context.clock()
-        finished = [
-            r.replace(
-                erased=r.erased | {"shared_rebuilt": rebuilt}, verified_at=now, bytes_gone=self._stores.all_in_home
+        left = {receipt.id: self._still_holding(receipt) for receipt in unfinished}
+        done = {"verified_at": self._context.clock(), "bytes_gone": self._stores.all_in_home}
+        clean = [receipt for receipt in self.unfinished() if not left[receipt.id]]
+        finished = [receipt.replace(erased=receipt.erased | {"shared_rebuilt": rebuilt}, **done) for receipt in clean]
+        database.run(
+            *(update(erasures).filter_by(id=receipt.id).values(body=receipt.to_json()) for receipt in finished),
+            delete(home_facts).where(home_facts.c.name.in_([_traces_name(receipt) for receipt in finished])),
+        )
+        if places := left[own] if own else sorted({place for places in left.values() for place in places}):
+            raise StorageError(
+                f"The erasure is unfinished: {', '.join(places)} still holds some of it. If that is a copy which"
+                f" Ledgerly did not make, delete it or move it out of {self._stores.home}."
+                " Then run `ledgerly doctor --repair`."
             )
-            for r in self.unfinished()
-        ]
-        receipts = (update(erasures).filter_by(id=r.id).values(body=r.to_json()) for r in finished)
-        database.run(*receipts, delete(home_facts).where(noted))
         return finished
 
-    def _verify(self, traces: list[Traces]) -> None:
-        left = files_with(traces, self._stores)
-        if self._memory_store.vectors.holds([id for each in traces for id in each.ids]):
-            left.append("the index")
-        if left:
-            raise StorageError(
-                f"The erasure is unfinished: {', '.join(left)} still holds some of it. If that is a copy which Ledgerly"
-                f" did not make, delete it or move it out of {self._stores.home}. Then run `ledgerly doctor --repair`."
-            )
+    def _still_holding(self, receipt: Receipt) -> list[str]:
+        noted = self._stores.database.value(select(home_facts.c.value).filter_by(name=_traces_name(receipt)))
+        files = Traces.model_validate(noted).found_in(self._stores) if noted else []  # the first release noted none
+        return files + ["the index"] * self._memory_store.vectors.holds_a_stray()
 
     def _threads(self, customer_id: str) -> list[str]:
         return [row.id for row in self._stores.database.rows(select(tickets.c.id).filter_by(customer_id=customer_id))]

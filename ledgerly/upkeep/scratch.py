@@ -12,7 +12,7 @@ from secrets import token_hex
 
 from ledgerly.storage.stores import RECORDS
 
-SCRATCH = ".scratch"
+SCRATCH = ".ledgerly-scratch"
 _ELSEWHERE = "elsewhere"
 """This file names a half-made copy on another disk."""
 

@@ -1,49 +1,50 @@
 """What an erasure looks for once it is done. It is noted beforehand, so an erasure that resumes still has it."""
 
+import json
 import re
+from collections.abc import Iterator
 
 from sqlalchemy import select
 
+from ledgerly.policy_files import shipped
 from ledgerly.storage.stores import RECORDS, SANDBOX, THREADS, Stores
 from ledgerly.storage.tables import memories, messages, tickets
-from ledgerly.upkeep.scan import files_holding
+from ledgerly.upkeep.scan import Needle, files_holding, needle
 from ledgerly.values import Frozen
 
-IDS, TEXTS = 20, 200
+IDS, PIECES = 20, 300
 """How many of each kind are taken."""
 
-_PLAIN_RUN = re.compile(r"[A-Za-z0-9][A-Za-z0-9 ,.?!@-]{14,78}[A-Za-z0-9]")
-"""Words that JSON, CSV and HTML all leave as they are."""
-_MAY_SHARE_WORDS = [
-    *(f"{name}{suffix}" for name in (RECORDS, THREADS, SANDBOX) for suffix in ("", "-wal", "-shm")),
-    *("chroma/*", "chroma.new/*", "policies/*", "samples/billing.json", "samples/tickets.csv"),
-]
-"""Another customer or an example may use the same words, so these files are searched for the ids alone."""
+_PIECE = re.compile(r"\w[\w ,.?!@-]{18,34}\w")
+"""Words that CSV and HTML leave as they are. Of two pieces in a row, a mail's line breaks spare at least one."""
+_STORES = [f"{name}{suffix}" for name in (RECORDS, THREADS, SANDBOX) for suffix in ("", "-wal", "-shm")] + ["chroma/*"]
+"""Another customer may use the same words, so these are searched for the ids alone."""
 
 
 class Traces(Frozen):
-    backwards: list[str]
-    """Random ids that stood beside the customer's text, spelt backwards so that the search cannot find this note."""
-    copies: list[str]
-    """The other files in the data folder that held their words."""
+    ids: list[Needle]
+    """Random ids that stood beside the customer's text."""
+    words: list[Needle]
 
-    @property
-    def ids(self) -> list[str]:
-        return [id[::-1] for id in self.backwards]
+    def found_in(self, stores: Stores) -> list[str]:
+        files = {*files_holding(stores.home, self.ids), *files_holding(stores.home, self.words, _STORES)}
+        return sorted(files)
 
 
 def traces_of(customer_id: str, stores: Stores) -> Traces:
     rows, theirs = stores.database.rows, {"customer_id": customer_id}
     threads = (stores.checkpoints.ids(row.id) for row in rows(select(tickets.c.id).filter_by(**theirs).limit(IDS)))
-    ids = [checkpoints[0] for checkpoints in threads if checkpoints]
+    ids = [checkpoints[0][-12:] for checkpoints in threads if checkpoints]  # the rest is a time, and not random
     ids += [row.id for row in rows(select(memories.c.id).filter_by(**theirs).order_by(memories.c.seq).limit(IDS))]
     said = [row.body for table in (messages, memories) for row in rows(select(table.c.body).filter_by(**theirs))]
-    texts = [body["text"] for body in said if body.get("source") != "agent"]
-    runs = list(dict.fromkeys(max(found, key=len) for text in texts if (found := _PLAIN_RUN.findall(text))))
-    spread = runs[:: len(runs) // TEXTS + 1]
-    return Traces(backwards=[id[::-1] for id in ids], copies=files_holding(stores.home, spread, _MAY_SHARE_WORDS))
+    pieces = list(dict.fromkeys(_pieces([body["text"] for body in said if body.get("source") != "agent"])))
+    spread = pieces[:: len(pieces) // PIECES + 1]
+    as_json = (json.dumps(piece)[1:-1] for piece in spread)
+    return Traces(ids=list(map(needle, ids)), words=list(map(needle, dict.fromkeys([*spread, *as_json]))))
 
 
-def files_with(traces: list[Traces], stores: Stores) -> list[str]:
-    copies = {name for each in traces for name in each.copies if (stores.home / name).exists()}
-    return sorted(copies.union(files_holding(stores.home, [id for each in traces for id in each.ids])))
+def _pieces(texts: list[str]) -> Iterator[str]:
+    """Without those that stand in our own examples, which `init` copies into the data folder."""
+    examples = (*shipped("data").glob("*.jinja"), *shipped("policies").rglob("*.*"))
+    ours = "\n".join(path.read_text("utf-8") for path in examples if path.is_file())
+    return (piece for text in texts for piece in _PIECE.findall(text) if piece not in ours)

@@ -1,7 +1,7 @@
 """Where a request waits for its customer's turn, or for the model, without holding a thread.
 
 A turn can take as long as the model does. So only a fixed number run at once, and the rest wait here, in the event
-loop. Decisions have places of their own, and go ahead of their customer's waiting tickets.
+loop. Reviewers have places of their own, and go ahead of their customer's waiting tickets.
 """
 
 from collections import Counter
@@ -16,7 +16,8 @@ from starlette.concurrency import run_in_threadpool
 
 from ledgerly.errors import LedgerlyError
 
-DECISIONS_AT_ONCE = 4
+CHORES_AT_ONCE = 4
+"""Answers, feedback and erasures. They need their customer's turn, and no model."""
 ONE_CUSTOMERS_SHARE = 0.25
 """Of the queue, so that no customer can fill it for the others."""
 RETRY_AFTER = 10
@@ -25,10 +26,11 @@ RETRY_AFTER = 10
 
 class WaitingRoom:
     def __init__(self, tickets_at_once: int, queue_limit: int) -> None:
-        self.threads = tickets_at_once + DECISIONS_AT_ONCE
+        self.threads = 2 * tickets_at_once + CHORES_AT_ONCE
         """The most that the requests which it lets in can hold."""
         self._limit = queue_limit
-        self._tickets, self._decisions = Semaphore(tickets_at_once), Semaphore(DECISIONS_AT_ONCE)
+        self._tickets, self._decisions = Semaphore(tickets_at_once), Semaphore(tickets_at_once)
+        self._chores = Semaphore(CHORES_AT_ONCE)
         self._sent, self._decided = Counter[str](), Counter[str]()
         self._gates: WeakValueDictionary[tuple[str, str], Semaphore] = WeakValueDictionary()
 
@@ -40,8 +42,9 @@ class WaitingRoom:
             yield
 
     @asynccontextmanager
-    async def for_a_decision(self, customer_id: str) -> AsyncIterator[None]:
-        async with self._counted(self._decided, customer_id), self._gate("turn", customer_id), self._decisions:
+    async def for_a_reviewer(self, customer_id: str, *, drafts_a_reply: bool = False) -> AsyncIterator[None]:
+        places = self._decisions if drafts_a_reply else self._chores
+        async with self._counted(self._decided, customer_id), self._gate("turn", customer_id), places:
             yield
 
     def _gate(self, purpose: str, customer_id: str) -> Semaphore:
@@ -71,7 +74,7 @@ Room = Annotated[WaitingRoom, Depends(_room)]
 async def _turn_of_the_approval(request: Request, room: Room, id: str) -> AsyncIterator[None]:
     with suppress(LedgerlyError):  # the route says what is wrong with the id
         id = (await run_in_threadpool(request.app.state.ledgerly.approval, id)).customer_id
-    async with room.for_a_decision(id):
+    async with room.for_a_reviewer(id, drafts_a_reply=True):
         yield
 
 
@@ -79,13 +82,13 @@ async def _turn_of_the_ticket(request: Request, room: Room) -> AsyncIterator[Non
     [id] = request.path_params.values()
     with suppress(LedgerlyError):
         id = (await run_in_threadpool(request.app.state.ledgerly.thread, id)).ticket.customer_id
-    async with room.for_a_decision(id):
+    async with room.for_a_reviewer(id):
         yield
 
 
 async def _turn_of_the_customer(request: Request, room: Room) -> AsyncIterator[None]:
     [id] = request.path_params.values()
-    async with room.for_a_decision(id):
+    async with room.for_a_reviewer(id):
         yield
 
 

@@ -12,16 +12,18 @@ _AFTER_A_CARD = compiled(
     r"(?P<it>\d{3,4})(?![\w/]|[.,]\d)"
 )
 _CARD_CODE = compiled(rf"\b(?:{_ON_THE_CARD})\b")
-_NO_SECRET = (
-    r"zip|post|postal|error|status|promo|coupon|discount|voucher|referral|sort|area|country|dial+ing|tax|cost|swift|bic"
-    r"|product|item|project|source|qr|bar|colou?r|reason|response|exit|billing|budget|gl|hs|branch|dress|decline"
+_KINDS = (
+    r"the|an?|my|your|this|that|which|no|verif\w+|confirmation|auth\w*|log-?in|sign-?in|sms|text|e-?mail\w*|digit|time"
+    r"|backup|recovery|security|access|reset|activation|secret|temporary|new|same|last|second|with|enter\w*|got|mi|el"
 )
+"""What stands before "code" when it is a secret. An error code, a vendor code and all their like are not."""
 _LABEL = compiled(
-    rf"(?<!redacted |(?:{_NO_SECRET}) )\b(?:codes?|c[oó]digo|(?<!\b(?:i|we|to|you) )pins?|pass\s?(?:code|word)"
-    r"|t?otp|2fa|mfa|two.(?:factor|step)|authenticator|unlock\w*|(?:the|a|your) (?:text|sms)|text(?:ed)? me|sent me"
-    r"|to (?:\w+ )?(?:verify|(?:log|sign)\w* ?in))\b"
+    rf"(?<!redacted )\b(?:(?<=\b(?:{_KINDS}) |^|[.!?,:] |\n)(?:codes?|c[oó]digo)|(?<!\b(?:i|we|to|you) )pins?"
+    r"|pass\s?(?:code|word)|t?otp|2fa|mfa|two.(?:factor|step)|authenticator|unlock\w*|(?:the|a|your) (?:text|sms)"
+    r"|text(?:ed)? me|sent me(?= \d{5,8}\b)|to (?:\w+ )?(?:verify|(?:log|sign)\w* ?in))\b"
 )
-_ALONE = r"(?<![\w$€£#+/:-]|\d[ .,]|\d\) )"
+_A_SUM = r"\b(?:(?:charged|bill(?:ed)?|paid)(?: us| me| for)?|total|agreed|price(?: of)?|costs?|instead of) "
+_ALONE = rf"(?<![\w$€£#+/:-]|\d[ .,]|\d\) |{_A_SUM})"
 _OVER = r"(?![\w%/-]|[ .,:]\d)"
 _THREE_DIGITS = compiled(rf"{_ALONE}(?!{ORDINARY_NUMBER})(?P<it>\d{{3}}){_OVER}")
 _CODE = compiled(
@@ -30,7 +32,9 @@ _CODE = compiled(
     rf"|(?-i:(?=[A-Z ]{{0,20}}\d)[A-Z\d]{{4}}(?: [A-Z\d]{{4}}){{3,7}})){_OVER}"
 )
 _OF_AN_ADDRESS = compiled(r"(?<=\bpin(?: ?code)?(?: is)?\W{1,3})[1-8]\d\d ?\d{3}\b")
-_A_SECRET_PIN = compiled(r"\b(?:(?:my|card|app|login|new|old|support|security|account|admin) pin(?! ?code)|unlock|log)")
+_A_SECRET_PIN = compiled(
+    r"\b(?:(?:my|card|app|login|new|old|support|security|account|admin) pin(?! ?code)|unlock|log ?in|card\b)"
+)
 
 
 def codes(text: str) -> Iterator[Span]:
@@ -41,4 +45,4 @@ def codes(text: str) -> Iterator[Span]:
 
 def _is_postal(text: str, start: int) -> bool:
     """India's postal code is called a PIN, and has six digits."""
-    return bool(_OF_AN_ADDRESS.match(text, start)) and not _A_SECRET_PIN.search(text[max(start - 40, 0) : start])
+    return bool(_OF_AN_ADDRESS.match(text, start)) and not _A_SECRET_PIN.search(text[max(start - 40, 0) : start + 30])

@@ -11,12 +11,12 @@ REACH = 110
 """How far from its label, in characters, a secret is looked for."""
 
 _SOMETHING_ELSE = (
-    r"invoices?|inv|orders?|po|receipts?|ref(?:erence)?|tickets?|case|vat|gstin|tracking|waybill|transaction|quote"
+    r"invoices?|inv|orders?|po|receipts?|ref(?:erence)?|tickets?|case|contract|vat|gstin|tracking|waybill|transaction|quote"
     r"|amounts?|phone|mobile|cell|tel|call|ring|ext|fax|serial|sku|part|model|version|build|release|commit|row|line|port"
     r"|error|status|promo|coupon|discount|voucher|referral|zip|postal|postcode|sort|area|country|cost cent(?:re|er)"
     r"|user\s?names?|user(?= (?:id|name))|handle|workspace|project|tenant|org|repo|branch|file|folder|room|suite|store"
     r"|(?:account|customer|client|employee|member|request|trace|session|meeting|device|asset|contract)(?= (?:id|n[ou]))"
-    r"|named|called|end(?:ing|s)(?: in| with)?|last (?:four|4)(?: digits)?"
+    r"|(?:supplier|vendor|company)(?= (?:id|n[ou]))|named|called|end(?:ing|s)(?: in| with)?|last (?:four|4)(?: digits)?"
 )
 _ITS_OWN_LABEL = compiled(
     rf"(?:(?<!\w|\w\.)(?:{_SOMETHING_ELSE})"

@@ -17,6 +17,7 @@ _ISSUERS = compiled(
     r"|(?:5[0-8]|2[2-7]|35)\d{14}|6\d{15,18}|220\d{13,16}"
 )
 _CARD_LABEL = compiled(r"(?<![a-z]|redacted )(?:card|karte|visa|master\s?card|amex|cc(?![a-z]))[^\d.]{0,50}\Z")
+_CARD_DETAILS = compiled(r"\W{1,3}(?:exp(?:iry|ires)?\W{1,3}\d\d ?/|cv[vc])")
 _IN_FOURS = compiled(rf"(?:\d{{4}}{GAP}{{1,3}}){{3,4}}\d{{1,4}}")
 _FOUR_FOURS = compiled(r"(?<!\d|\d{4}\W)\d{4}(?P<gap>[\s-])\d{4}(?:(?P=gap)\d{4}){2}(?!\d|(?P=gap)\d{4})")
 _IBAN = compiled(
@@ -30,7 +31,7 @@ _CALLED_AN_IBAN = compiled(
 def cards(text: str) -> Iterator[Span]:
     for run in (run for run in _RUN.finditer(text) if len(run[0]) >= 13):
         labelled = bool(_CARD_LABEL.search(text[max(run.start() - 60, 0) : run.start()]))
-        claimed = has_its_own_label(text, run.start())
+        claimed = has_its_own_label(text, run.start()) and not _CARD_DETAILS.match(text, run.end())
         found = _cards_in(run)
         if labelled and not found and not claimed and regex.fullmatch(r"(?:\d{4}[ -]?){3}\d{3,8}", run[0]):
             yield run.span()  # mistyped, and still most of a card number

@@ -19,9 +19,9 @@ _NAMES = (
 )
 _PASSWORD = compiled(rf"(?<![a-z\d])(?:{_NAMES})(?![a-z])")
 _SIGNING_IN = compiled(
-    rf"{_PASSWORD.pattern}|(?<!redacted )\b(?:(?:log|sign)\w{{0,4}}[ -]?(?:\w+ )?(?:in|on)(?:to|s)?|cred(?:ential)?s"
-    r"|(?:un)?lock\w*|authenticat\w+|(?:get|let)\w{0,4} (?:\w+ )?in(?:to)?"
-    r"|(?<=(?:my|the|and|user|/) ?)pass|pass(?= ?[:=])|user\s?name|strength meter)\b"
+    rf"{_PASSWORD.pattern}|(?<!redacted )\b(?:(?:log|sign)\w{{0,4}}[ -]?(?:\w+ )?(?:in|(?<!signed )on)(?:to|s)?"
+    r"|cred(?:ential)?s|unlock\w*|lock\w*(?! in| on)|(?:get|let)\w{0,4} (?:\w+ )?in(?:to)?(?! touch| on)"
+    r"|authenticat\w+|(?<=(?:my|the|and|user|/) ?)pass|pass(?= ?[:=])|user\s?name|strength meter)\b"
 )
 _IN_A_URL = compiled(r"://[^\s:/@]{1,80}:(?P<it>[^\s/]{1,200})@")
 _GIVEN = compiled(
@@ -42,10 +42,12 @@ _ENDS = (
 )
 _TYPED = r"\b(?:typ(?:e|ed|ing)(?: in)?|enter(?:ed|ing)?|put(?:ting)? in|key(?:ed)? in)"
 _TRIED = (
-    r"\b(?:tr(?:y|ied|ying)|us(?:e|ed|ing)|pick(?:ed)?|cho+se|(?:reject|accept|refus|take)\w*|g[ai]ve (?:the )?\w+)"
+    r"\b(?:tr(?:y|ied|ying)|(?<!we )us(?:e|ed|ing)|pick(?:ed)?|cho+se|(?:reject|accept|refus|take)\w*"
+    r"|g[ai]ve (?:the )?\w+)"
 )
 _CHANGED = (
-    rf"\b(?:(?:chang|(?:re)?set|switch|updat)\w* (?:it|mine|his|hers|theirs)|{_NAMES}|(?:changed|reset|set)(?= to| as))"
+    rf"\b(?:(?:chang|(?:re)?set|switch|updat)\w* (?:it|mine|his|hers|theirs)|{_NAMES}"
+    r"|(?<=\b(?:i|it was) )(?:changed|reset|set))"
     r"(?: (?:for|on|of)(?: \S+){1,3}?)?(?: back)?(?: from \S+)? (?:to|as|from)"
 )
 _CALLED = r"(?:\b(?:it|one|mine|which|that|his|hers)|,)(?:['’]s| (?:is|was|should be|used to be))(?: now| still| just)?"
@@ -53,7 +55,7 @@ _WHO = r"(?:(?<![\w.+-])[\w.+-]++@[\w.-]++|\b(?:user ?(?:name)?:?|(?:log|sign)\w
 _OF_A_PHRASE = rf"(?!(?:{'|'.join(sorted(STOP_WORDS))}|last|today|something)\b)(?-i:[a-z]{{3,20}}+)"
 _SEVERAL = rf"(?P<it>{_OF_A_PHRASE}(?: {_OF_A_PHRASE}){{2,7}})"
 _TYPED_IN = compiled(
-    rf"{_TYPED} (?:{_WORD}{_ENDS}|{_QUOTED})"
+    rf"{_TYPED} (?:{_WORD}{_ENDS}|{_QUOTED})(?! (?:as|for|in) (?!(?:\w+ ){{0,2}}(?:{_NAMES}|log)))"
     rf"|{_WHO},? ?(?:(?:/|and|with|\|) ?|(?:and |with )?(?:the )?(?:{_NAMES}|pass) ){_SMALL}{_ENDS}"
 )
 _IN_ITS_PLACE = compiled(
@@ -65,6 +67,7 @@ _IN_ITS_PLACE = compiled(
     rf"|(?:{_TRIED}|{_TYPED}|\bset) (?P<it>(?!(?:it|th\w+|the|an?)\b)\w++(?: \w++){{0,4}}?) (?:as|for) (?:my|our|the|a)"
     rf"(?: new)? (?:{_NAMES}){_ENDS}"
 )
+_NEW_PASSWORD = compiled(rf"\b(?:changed|set|reset) (?:my|our|the) (?:{_NAMES}) to {_WORD}{_ENDS}")
 _UNMISTAKABLE = compiled(r"(?-i:(?=.*[a-z]{2})(?=.*[A-Z])(?=.*\d))(?=.*[a-z\d][!#$%&*@^])[^/]{8,40}")
 _CHOSEN = compiled(
     r"\d|[!#$%&*@^~+]\w|^[a-z]\w+[#$%&*@^~+]$"
@@ -77,6 +80,7 @@ def passwords(text: str) -> Iterator[Span]:
     yield from (span for span in near(_SIGNING_IN, TOKEN, text) if _looks_chosen(text[slice(*span)]))
     for talk, place in ((_SIGNING_IN, _TYPED_IN), (_PASSWORD, _IN_ITS_PLACE)):
         yield from (span for span in near(talk, place, text) if not all(map(is_talk, text[slice(*span)].split())))
+    yield from (span for span in spans(_NEW_PASSWORD, text) if not is_talk(text[slice(*span)], by_ending=False))
     for label in _PASSWORD.finditer(text):
         given = _GIVEN.match(text, label.end(), label.end() + 400)
         if given and given["quoted"] and not all(map(is_talk, given["quoted"].split())):

@@ -11,7 +11,8 @@ IS = rf"(?:\s*+(?:[:=#]|->|\b(?:{_LINKING})\b\.?|['’]s\b|\p{{Pd}}(?=\s)|\([\w 
 """What stands between a label and its value."""
 ORDINARY_NUMBER = (
     r"(?:(?:19|20)\d\d(?:[-/.]\d\d?){0,2}|\d\d?[-/.]\d\d?[-/.]\d{2,4}|(?-i:INV|PO)[-\d]+)(?![\w-]|[ .]\d)"
-    r"|[\d,.]+ ?(?:dollars|euros?|pounds|usd|eur|gbp|seats|users|people|times|seconds|minutes|hours|days|rows|[ap]m)\b"
+    r"|[\d,.]+ ?(?:dollars|euros?|pounds|yen|rupees|usd|eur|gbp"
+    r"|seats|users|people|times|seconds|minutes|hours|days|rows|[ap]m)\b"
 )
 """A year, a date, a sum or a count."""
 
@@ -32,7 +33,9 @@ ORDINARY = compiled(
     r"|(?:ch|in|re|sub|mig|cus|py|pi|txn|tkt|apr|req|evt|acct|ws|org|usr)_\w+"  # records
     r"|(?-i:[A-Z]{1,5})[-#]?[\d-]+|(?-i:[A-Z]{2})\d{8}\w*|#\w+"
     r"|[\d\W]+(?:[ap]m|st|nd|rd|th|[a-z]{3})?|[\d-]+T.*|\d+(?:-[a-z]+)+|[a-z]+-\d{1,3}"  # "6-digit", "SHA-256"
-    r"|1password"
-    r"|(?:i?os|macos|ip(?:hone|ad)|win(?:dows)?|o?auth|saml|fido|tls|sha|argon|pbkdf|base|v|[om]|office|microsoft)\d\w?\w?[\d.]*"
+    r"|(?:[$€£]|usd|eur|gbp)?[\d.,]+(?:/?(?:day|week|mo|month|year|yr|seat|user)s?)*"  # "$80/month"
+    r"|\d\d?[a-z]{3}\d{2,4}|(?-i:[A-Z]{1,2}\d[A-Z\d]?\d[A-Z]{2})|1password"  # a date, a postcode
+    r"|(?:i?os|macos|ip(?:hone|ad)|win(?:dows)?|o?auth|saml|fido|tls|sha|argon|pbkdf|base|v|[om]|office|microsoft)"
+    r"\d\w?\w?[\d.]*"
 )
 """Tokens that mix letters with digits or marks, and are plainly no secret."""

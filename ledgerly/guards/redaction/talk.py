@@ -4,7 +4,7 @@ from ledgerly.guards.redaction.patterns import compiled
 from ledgerly.language.dates import MONTH
 from ledgerly.language.terms import STOP_WORDS
 
-_BY_ITS_ENDING = r"\w{3,}(?:ed|ing|less|[ai]ble|ory|ive|ous|ful|[st]ions?|ments?|ical|(?<![fl])ly|ally|ully)"
+_BY_ITS_ENDING = compiled(r"\w{3,}(?:ed|ing|less|[ai]ble|ory|ive|ous|ful|[st]ions?|ments?|ical|(?<![fl])ly|ally|ully)")
 _QUALITIES = (
     r"(?:in)?(?:correct|valid|secure|complete)|(?:un)?(?:safe|clear|known|usual|fair)|wrong|right|fine|ok(?:ay)?|good"
     r"|bad|lost|forgot(?:ten)?|weak(?:er)?|strong(?:er)?|broken|long(?:er)?|short(?:er)?|blank|empty|different|same"
@@ -28,9 +28,10 @@ _THE_SUBJECT = (
     r"|(?:name|rule|hint|prompt|box|issue|problem|length|expiry|recovery|strength|vault|store|step|bug|thing|part|one)s?"
     r"|chrome|safari|firefox|edge|google|microsoft|apple|outlook|gmail|android|windows|okta|azure|bitwarden|lastpass"
 )
-_TALK = compiled("|".join([_BY_ITS_ENDING, _QUALITIES, _TIMES, _THE_SUBJECT]))
+_BILLING = r"annual|monthly|yearly|starter|basic|standard|premium|business|enterprise|team|refund|invoice|charge"
+_LISTED = compiled("|".join([_QUALITIES, _TIMES, _THE_SUBJECT, _BILLING]))
 
 
-def is_talk(word: str) -> bool:
+def is_talk(word: str, *, by_ending: bool = True) -> bool:
     word = word.strip(".,!?").lower()
-    return word in STOP_WORDS or bool(_TALK.fullmatch(word))
+    return word in STOP_WORDS or bool(_LISTED.fullmatch(word) or (by_ending and _BY_ITS_ENDING.fullmatch(word)))

@@ -97,8 +97,9 @@ class MemoryVectors:
         self._drop_removed()
         self._index.scrub(self.made_with(), keeping=self._ids)
 
-    def holds(self, ids: Sequence[str]) -> bool:
-        return any(self._index.get(kind, self.made_with(), ids) for kind in KINDS)
+    def holds_a_stray(self) -> bool:
+        """Whether the index has a vector that has no memory, and that is not about to be dropped."""
+        return self.mismatch()[1] > 0
 
     def start_over(self) -> None:
         """Empty the index for the present embedder. Every row then waits to be indexed."""
@@ -115,7 +116,7 @@ class MemoryVectors:
         for kind in KINDS:
             # Another process may write meanwhile, so only what holds both before and after counts.
             claimed, known = self._ids(kind, indexed=True), self._ids(kind)
-            held = self._index.ids(kind, self._embedder.fingerprint)
+            held = self._index.ids(kind, self.made_with())
             leaving = {row.memory_id for row in self._database.rows(select(dropped_vectors))}
             missing += len((claimed & self._ids(kind, indexed=True)) - held)
             stray += len(held - known - self._ids(kind) - leaving)

@@ -50,7 +50,7 @@ _ASKED_BACK = (
 )
 _THE_WHOLE = pattern(
     r"it|that|this(?! week| month)|these|the|an?|our|my|your|us|me|of|for|from|on|in|at|all|everything|what",
-    r"be|been|is|was|get|have|taken|made|dated",
+    r"be|been|is|was|get|have|taken|made|dated|request\w*|ask\w*|issued|processed",
     r"(?:charg|renew|pay|paid|invoic|bill|subscri|purchas|transact|debit|refund|reimburs|annual|year|auto)[\w-]*(?:'s)?",
     r"money|funds|cash|fee|cost|price|amount|sum|total|plan|order|contract|upgrade|one|lot|thing|dollars|euros|pounds",
     r"full|whole|entire|complete|last(?! week| month)|latest|most recent|recent|new|second|unwanted|accidental",
