@@ -87,6 +87,8 @@ duplicate_charge:
     - Need help, one purchase got deducted from my balance a few times
     - I love the product but not enough to pay for it twice a month lol. Can you undo the second one?
     - Why would a single payment create two entries on my credit card bill?
+    - Why is there another charge for a month that we have already paid?
+    - What is this second payment for the same period?
 
 refund_request:
   description: The customer wants money back for something other than a duplicate charge.
@@ -857,6 +859,10 @@ faq:
     - Is tax included in the listed prices?
     - Is a reminder sent ahead of a yearly renewal?
     - For how long is our data kept once we have left?
+    - Do you send a reminder before an annual plan renews?
+    - How much notice do customers get of a renewal?
+    - How far ahead do you tell people about a price rise?
+    - How do you calculate the charge for a mid-cycle upgrade?
 
 technical_issue:
   description: A product problem or request that billing support cannot handle.

@@ -29,6 +29,7 @@ _THREE_DIGITS = compiled(rf"{_ALONE}(?!{ORDINARY_NUMBER})(?P<it>\d{{3}}){_OVER}"
 _CODE = compiled(
     rf"{_ALONE}(?!{ORDINARY_NUMBER})(?P<it>\d{{4,10}}|\d{{3}}[ -]\d{{3}}|\d{{4,5}}[ -]\d{{4,5}}"
     r"|(?=[a-z-]{0,20}\d)(?=[\d-]{0,20}[a-z])(?!\d+-[a-z]+\b|[a-z]+-[\d-]+\b)[a-z\d]{3,6}(?:-[a-z\d]{3,6}){1,5}"
+    r"|(?-i:(?=[A-Z\d]{0,5}\d[A-Z])(?=[A-Z\d]{0,6}[A-Z]\d)[A-Z\d]{6,10})"
     rf"|(?-i:(?=[A-Z ]{{0,20}}\d)[A-Z\d]{{4}}(?: [A-Z\d]{{4}}){{3,7}})){_OVER}"
 )
 _OF_AN_ADDRESS = compiled(r"(?<=\bpin(?: ?code)?(?: is)?\W{1,3})[1-8]\d\d ?\d{3}\b")

@@ -10,8 +10,9 @@ _ID_NAME = (
     r"|driv(?:er['’]?s?|ing) licen[cs]e|(?:government|state|personal) id|id(?:entity)? card|my id(?= n[ou])|aadhaa?r"
     r"|(?-i:NI|SIN|DNI|NIE|DL|TFN)|bsn|pesel|cpf|personnummer|personalausweis|codice fiscale|steuer-?id"
     r"|sécurité sociale|(?:nhs|medicare)(?= n[ou])|residence permit|nric|curp|rrn|hkid|emirates id|voter id|green card"
-    r"|(?<=\b(?:my|his|her|\w+(?:an|ish|ese)) )(?:id|licen[cs]e) n(?:umber|o)|tax file|personal (?:tax id|identity)"
-    r"|(?-i:PAN|PPS|PPSN|CPR|NIF|NIN|IRD|RUT|CNIC|AHV)|citizen\w* (?:service|id|n[ou])\w*"
+    r"|(?<=\b(?:my|his|her|\w+(?:an|ish|ese)|(?-i:[A-Z]{2})) )(?:id|licen[cs]e) n(?:umber|o)"
+    r"|tax file|personal (?:tax id|identity)|(?-i:PAN|PPS|PPSN|CPR|NIF|NIN|IRD|RUT|CNIC|AHV)"
+    r"|citizen\w* (?:service|id|n[ou])\w*"
 )
 _ID = (
     rf"(?-i:[A-Z]{{1,6}}[ -]?|[a-z]{{1,2}})?\d(?:{GAP}{{0,3}}+(?-i:[A-Z]{{0,3}}|[a-z]?)\d){{4,18}}+"

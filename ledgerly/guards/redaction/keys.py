@@ -20,6 +20,8 @@ _LABEL = compiled(
     r"(?<![a-z]|redacted )(?:(?:api)?keys?|secrets?|tokens?|bearer|authori[sz]ation|credentials?|revok|rotat|leak"
     r"|expos|(?-i:A[KS]IA))"
 )
+_A_NAME = compiled(r"[a-z]{2,12}(?:[-_][a-z]{2,12})+[-_]v?\d{1,4}")
+"""What a key is called, such as prod-reporting-2025."""
 
 
 def keys(text: str) -> Iterator[Span]:
@@ -27,5 +29,5 @@ def keys(text: str) -> Iterator[Span]:
     for start, end in near(_LABEL, TOKEN, text):
         token = text[start:end]
         mixed = any(map(str.isdigit, token)) and any(map(str.isalpha, token))
-        if len(token) >= 16 and mixed and not ORDINARY.fullmatch(token[:200]):
+        if len(token) >= 16 and mixed and not (ORDINARY.fullmatch(token[:200]) or _A_NAME.fullmatch(token[:200])):
             yield start, end

@@ -16,12 +16,13 @@ from ledgerly.language.terms import STOP_WORDS
 _NAMES = (
     r"pas+\s?(?:w[oa]?r?d|wrod|wort|phrase|code)s?|pwd|p/?w|(?:secret|magic) (?:word|phrase)|(?:recovery|seed) phrase"
     r"|(?:security|secret) answer|mot de passe|contraseña|senha|kennwort|wachtwoord"
+    r"|(?<=\b(?:my|admin|login|wifi|account|temp) )pass(?= is| was)"
 )
 _PASSWORD = compiled(rf"(?<![a-z\d])(?:{_NAMES})(?![a-z])")
 _SIGNING_IN = compiled(
     rf"{_PASSWORD.pattern}|(?<!redacted )\b(?:(?:log|sign)\w{{0,4}}[ -]?(?:\w+ )?(?:in|(?<!signed )on)(?:to|s)?"
     r"|cred(?:ential)?s|unlock\w*|lock\w*(?! in| on)|(?:get|let)\w{0,4} (?:\w+ )?in(?:to)?(?! touch| on)"
-    r"|authenticat\w+|(?<=(?:my|the|and|user|/) ?)pass|pass(?= ?[:=])|user\s?name|strength meter)\b"
+    r"|authenticat\w+|(?<=(?:my|the|and|user|/) ?)pass|pass(?= ?[:=])|user\s?name|strength meter|to open)\b"
 )
 _IN_A_URL = compiled(r"://[^\s:/@]{1,80}:(?P<it>[^\s/]{1,200})@")
 _GIVEN = compiled(
@@ -58,10 +59,13 @@ _TYPED_IN = compiled(
     rf"{_TYPED} (?:{_WORD}{_ENDS}|{_QUOTED})(?! (?:as|for|in) (?!(?:\w+ ){{0,2}}(?:{_NAMES}|log)))"
     rf"|{_WHO},? ?(?:(?:/|and|with|\|) ?|(?:and |with )?(?:the )?(?:{_NAMES}|pass) ){_SMALL}{_ENDS}"
 )
+_AFTER_ITS_NAME = rf"(?<=\b(?:{_NAMES})\b[^.!?\n]{{0,70}})"
+"""Later in the sentence that names a password, more places count."""
 _IN_ITS_PLACE = compiled(
     rf"{_CHANGED} (?:{_WORD}{_ENDS}|{_QUOTED}|{_SEVERAL})|(?:{_TRIED}|{_CALLED}) (?:{_SMALL}{_ENDS}|{_QUOTED})"
-    rf"|\b(?:pwd|p/?w) {_WORD}{_ENDS}|[(\"“]{_SMALL}[)\"”]|(?:{_NAMES}), {_SMALL}(?=,)"
-    rf"|\b(?:the|my|with|using) (?:{_NAMES}) {_SMALL}(?=[.,]|\Z)"
+    rf"|\b(?:pwd|p/?w|(?<=[\w,] |\()(?:{_NAMES})),? {_SMALL}{_ENDS}|[(\"“]{_SMALL}[)\"”]"
+    rf"|\b(?:as|put|is|was|name,){_AFTER_ITS_NAME}(?: just)? (?:{_SMALL}{_ENDS}|{_SEVERAL}(?=[.,]|\Z))"
+    rf"|\bname(?:,| is){_AFTER_ITS_NAME} {_WORD}{_ENDS}"
     rf"|(?:(?<=^|[.!?,:] |\b(?:and|but|that|think|if|with) ){_WORD}|{_QUOTED}) (?:is|was|as) (?:my|our|his|her|the)"
     rf"(?: \w+)? (?:{_NAMES}){_ENDS}"
     rf"|(?:{_TRIED}|{_TYPED}|\bset) (?P<it>(?!(?:it|th\w+|the|an?)\b)\w++(?: \w++){{0,4}}?) (?:as|for) (?:my|our|the|a)"
@@ -79,7 +83,7 @@ def passwords(text: str) -> Iterator[Span]:
     yield from spans(_IN_A_URL, text)
     yield from (span for span in near(_SIGNING_IN, TOKEN, text) if _looks_chosen(text[slice(*span)]))
     for talk, place in ((_SIGNING_IN, _TYPED_IN), (_PASSWORD, _IN_ITS_PLACE)):
-        yield from (span for span in near(talk, place, text) if not all(map(is_talk, text[slice(*span)].split())))
+        yield from (span for span in near(talk, place, text) if not _only_talk(text[slice(*span)]))
     yield from (span for span in spans(_NEW_PASSWORD, text) if not is_talk(text[slice(*span)], by_ending=False))
     for label in _PASSWORD.finditer(text):
         given = _GIVEN.match(text, label.end(), label.end() + 400)
@@ -94,6 +98,12 @@ def unlabelled_passwords(text: str) -> Iterator[Span]:
     for token in TOKEN.finditer(text):
         if _UNMISTAKABLE.fullmatch(token[0]) and _looks_chosen(token[0]) and not has_its_own_label(text, token.start()):
             yield token.span()
+
+
+def _only_talk(phrase: str) -> bool:
+    """Whether most of its words are those of any talk about passwords."""
+    words = phrase.split()
+    return 2 * sum(map(is_talk, words)) > len(words)
 
 
 def _looks_chosen(word: str) -> bool:

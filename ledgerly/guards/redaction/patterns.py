@@ -34,7 +34,7 @@ ORDINARY = compiled(
     r"|(?-i:[A-Z]{1,5})[-#]?[\d-]+|(?-i:[A-Z]{2})\d{8}\w*|#\w+"
     r"|[\d\W]+(?:[ap]m|st|nd|rd|th|[a-z]{3})?|[\d-]+T.*|\d+(?:-[a-z]+)+|[a-z]+-\d{1,3}"  # "6-digit", "SHA-256"
     r"|(?:[$€£]|usd|eur|gbp)?[\d.,]+(?:/?(?:day|week|mo|month|year|yr|seat|user)s?)*"  # "$80/month"
-    r"|\d\d?[a-z]{3}\d{2,4}|(?-i:[A-Z]{1,2}\d[A-Z\d]?\d[A-Z]{2})|1password"  # a date, a postcode
+    r"|\d\d?[a-z]{3}\d{2,4}|1password"
     r"|(?:i?os|macos|ip(?:hone|ad)|win(?:dows)?|o?auth|saml|fido|tls|sha|argon|pbkdf|base|v|[om]|office|microsoft)"
     r"\d\w?\w?[\d.]*"
 )

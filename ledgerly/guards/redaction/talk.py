@@ -4,7 +4,9 @@ from ledgerly.guards.redaction.patterns import compiled
 from ledgerly.language.dates import MONTH
 from ledgerly.language.terms import STOP_WORDS
 
-_BY_ITS_ENDING = compiled(r"\w{3,}(?:ed|ing|less|[ai]ble|ory|ive|ous|ful|[st]ions?|ments?|ical|(?<![fl])ly|ally|ully)")
+_BY_ITS_ENDING = compiled(
+    r"\w{3,}(?:ed|ing|less|[ai]ble|ory|ive|ous|ful|[st]ions?|ments?|ical|it(?:y|ies)|[ae]nc[ey]|(?<![fl])ly|ally|ully)"
+)
 _QUALITIES = (
     r"(?:in)?(?:correct|valid|secure|complete)|(?:un)?(?:safe|clear|known|usual|fair)|wrong|right|fine|ok(?:ay)?|good"
     r"|bad|lost|forgot(?:ten)?|weak(?:er)?|strong(?:er)?|broken|long(?:er)?|short(?:er)?|blank|empty|different|same"
@@ -27,6 +29,10 @@ _THE_SUBJECT = (
     r"|try|use|paste|copy|proceed|unlock|recover|remember|forget|start|open|pay|see|know|fix|spam|junk|policy|history"
     r"|(?:name|rule|hint|prompt|box|issue|problem|length|expiry|recovery|strength|vault|store|step|bug|thing|part|one)s?"
     r"|chrome|safari|firefox|edge|google|microsoft|apple|outlook|gmail|android|windows|okta|azure|bitwarden|lastpass"
+    r"|(?:fail|show|say|need|require|contain|include|exist|stop|keep|seem|look|arrive|come|sync|leak|expire|form)s?"
+    r"|(?:input|entry|dialog|popup|window|button|option|feature|flow|request|message|reminder|check|meter|tool|file)s?"
+    r"|management|protection|generator|timeout|lockout|mismatch|reuse|support|section|question|standard|myself|itself"
+    r"|here|there|away|once|anyway|though|either|please|then|also|even|ever|went|came|took|gave|sent|told|kept|does"
 )
 _BILLING = r"annual|monthly|yearly|starter|basic|standard|premium|business|enterprise|team|refund|invoice|charge"
 _LISTED = compiled("|".join([_QUALITIES, _TIMES, _THE_SUBJECT, _BILLING]))

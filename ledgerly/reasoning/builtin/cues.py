@@ -81,6 +81,7 @@ IN_GENERAL = pattern(
     r"how (?:do|does|can|would) (?:i|we|one)|at any ?time|what happens|is there an?|is it possible",
     r"in general|generally|normally|usually|^if (?:a|an|we|i|our)|how (?:many|often)|where (?:do|can) (?:i|we|one)",
 )
+OF_ANYONE = pattern(r"(?:before|after|when|if) (?:someone|somebody|an? (?:\w+ )?(?:customer|subscription|plan|trial))")
 HOW_IT_WORKS = pattern(r"how (?:is|are|do|does) (?:\w+ ){1,4}(?:work\w*|calculated?|decided?)")
 OUR_OWN = pattern(r"latest|last|recent|this month|yesterday|today|failed|declined|bounced|in_\w+")
 ABOUT_US = pattern(r"(?:are|do|did|have) we|am i|(?:what|who|which|where)(?:'s| is| are| was) (?:our|my)")

@@ -141,7 +141,7 @@ class Router:
         money = cues.MONEY.search(text)
         # "It was declined, then taken twice": looking for a duplicate costs little, since the records decide.
         repeated = money and self._cued("duplicate_charge", text) and chances["duplicate_charge"] >= POSSIBLE
-        if repeated and intent not in MAY_REFUND:
+        if repeated and intent not in ("duplicate_charge", "refund_request"):
             return "duplicate_charge", LIKELY
         if intent in MAY_REFUND:
             # Doubt between two ways of talking about a charge is no doubt that it is about a charge.
@@ -152,6 +152,8 @@ class Router:
             return intent if likely and plain else "unclear", chance
         if intent in ("plan_change", "faq") and self._cued("subscription_question", text) and "?" in text:
             return "faq" if cues.HOW_IT_WORKS.search(text) else "subscription_question", chance
+        if intent == "subscription_question" and cues.OF_ANYONE.search(text):
+            return "faq", chance
         if intent in _HAS_AN_ARTICLE and cues.IN_GENERAL.search(text) and not cues.OUR_OWN.search(text):
             return "faq", chance
         if intent in _ABOUT_THE_PLAN and self._cued(intent, text):
