@@ -14,7 +14,8 @@ _SOMETHING_ELSE = (
     r"invoices?|inv|orders?|po|receipts?|ref(?:erence)?|tickets?|case|contract|vat|gstin|tracking|waybill|transaction|quote"
     r"|amounts?|serial|sku|part|model|version|build|release|commit|rows?|lines?|port"
     r"|error|status|promo|coupon|discount|voucher|referral|zip|postal|postcode|sort|area|country|cost cent(?:re|er)"
-    r"|user\s?names?|user(?= (?:id|name|is))|handle|workspace|project|tenant|org|repo|branch|file|folder|room|suite|store"
+    r"|user\s?names?|user(?= (?:id|name|is))|handle|workspace|project|tenant|org|repo|branch|file|folder"
+    r"|room|suite|store"
     r"|(?:account|customer|client|employee|member|request|trace|session|meeting|device|asset|contract)(?= (?:id|n[ou]))"
     r"|(?:supplier|vendor|company)(?= (?:id|n[ou]))|named|called|end(?:ing|s)(?: in| with)?|last (?:four|4)(?: digits)?"
 )
