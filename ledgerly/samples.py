@@ -68,7 +68,9 @@ def sample_app(clock: SampleClock, *, novice: bool = False) -> Iterator[Ledgerly
 
 
 def _load_samples(app: Ledgerly) -> None:
-    app.billing.load(write_samples(app.home / "samples", app.now())[0])
+    """The files stay out of the home, where the sample tickets would outlast a customer's erasure."""
+    with TemporaryDirectory() as folder:
+        app.billing.load(write_samples(Path(folder), app.now())[0])
 
 
 class Step(Frozen):

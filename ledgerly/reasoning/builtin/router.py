@@ -210,7 +210,7 @@ def _asks_what_we_know(text: str, intent: str, turn: TurnContext) -> bool:
     """ "Are we tax exempt?" reads like a question about tax, but memory holds the answer."""
     if not cues.ABOUT_US.search(text) or any(mood(s) != "question" for s in sentences(text)):
         return False
-    asked = set(terms(text))
+    asked = set(terms(text)).difference(terms("many much"))
     on_record = any(3 * len(asked.intersection(terms(m.text))) >= 2 * len(asked) for m in turn.memories if m.mentions)
     own_field = any(turn.registry.profile[key].examples for key in fields_named(text, turn.registry.profile))
     return own_field or intent in ("account_update", *UNPLACED) or (on_record and intent not in MAY_REFUND)
