@@ -40,7 +40,7 @@ def words(text: str) -> list[str]:
         token = match[0]
         if match.lastindex:
             found += [token[start : start + 2] for start in range(max(len(token) - 1, 1))]
-        elif token.isalpha() or is_identifier(token) or not any(map(str.isalpha, token)):
+        elif token.isalpha() or token.isdecimal() or is_identifier(token) or not any(map(str.isalpha, token)):
             found.append(token)
         else:
             found += _JOINTS.split(token)

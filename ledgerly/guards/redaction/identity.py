@@ -23,7 +23,7 @@ _CALLED_AN_ID = compiled(
     rf"|(?<![\w-])(?P<it>\d(?:[ -]?\d){{5,12}}) is (?:my|his|her|the) (?:{_ID_NAME})\b"
 )
 _SHAPED_LIKE_AN_ID = compiled(
-    r"(?<![\w.-]|\d\s)(?P<it>(?!0[03]0|666)\d{3}(?P<gap>\s?[\p{Pd}.]\s?|\s)\d\d(?P=gap)\d{4})(?![\w-]|[.\s]\d)"
+    r"(?=\d{3})(?<![\w.-]|\d\s)(?P<it>(?!0[03]0|666)\d{3}(?P<gap>\s?[\p{Pd}.]\s?|\s)\d\d(?P=gap)\d{4})(?![\w-]|[.\s]\d)"
     r"|\b(?P<it>(?-i:[A-Z]{2})\s?(?:\d\d\s?){3}(?-i:[A-D])|\d{3}\.\d{3}\.\d{3}-\d\d)\b"
 )
 _A_DOCUMENT = compiled(rf"\b(?:{_ID_NAME})(?![a-z])")

@@ -81,6 +81,8 @@ _CHOSEN = compiled(
 
 def passwords(text: str) -> Iterator[Span]:
     yield from spans(_IN_A_URL, text)
+    if not _SIGNING_IN.search(text):
+        return
     yield from (span for span in near(_SIGNING_IN, TOKEN, text) if _looks_chosen(text[slice(*span)]))
     for talk, place in ((_SIGNING_IN, _TYPED_IN), (_PASSWORD, _IN_ITS_PLACE)):
         yield from (span for span in near(talk, place, text) if not _only_talk(text[slice(*span)]))
