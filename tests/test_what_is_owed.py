@@ -120,6 +120,7 @@ def test_both_refunds_on_a_triple_charge_are_told(ask):
     [
         ("We forgot to cancel the annual renewal. Please refund $300 of it.", [30000]),
         ("Please refund half of the annual renewal.", [40000]),
+        ("I'd like 25% of the annual charge refunded, as a quarter of the team has left.", [20000]),
         ("We did not want the annual renewal. Please refund $900.", [80000]),
     ],
 )
@@ -138,6 +139,7 @@ def test_a_part_is_no_more_than_was_asked_or_is_owed(ask, text, amounts):
         "I'd like the last six months of the annual renewal refunded, please.",
         "Keep $600 of the $800 and refund the rest of the renewal.",
         "We missed the renewal reminder and I don't expect everything back. Please refund what you can.",
+        "One person left before it renewed. Can I get the money back for just his seat?",
         "The annual renewal covered our closed branch. Please refund the Leeds office.",
     ],
 )

@@ -16,6 +16,10 @@ ASKS = pattern(
     r"^(?:also,? |and |then |just )?(?:switch|move|(?:up|down)grade|change|cancel|close|send|refund|delete|erase)",
     r"^(?:just )?(?:forget|get|put|give|tell)",
 )
+WANTS_MONEY_BACK = pattern(
+    r"(?:like|want|need)\b[^.?!]{1,60} (?:refunded|reimbursed)|(?:please|could|can you) (?:give|pay|send) back"
+)
+"""A message that states a fact as well must not pass for a mere update."""
 JOINT = re.compile(
     r"(?i);\s|,? (?:and|plus|also|but),? (?=also|please|can|could|how|i |we |our |my |send|switch|move|cancel|refund"
     r"|give|delete|erase|upgrade|downgrade)|, (?=let me|i (?:just )?(?:need|want)|just |please|can (?:you|i)|how do)"

@@ -104,6 +104,8 @@ class Details:
         text, said = request.quote, sentences(request.quote)
         orders = any(_ORDERS.search(sentence) and mood(sentence) != "hypothetical" for sentence in said)
         asks = any((cues.PRICE.search(s) and mood(s) != "statement") or _WONDERS.search(s) for s in said)
+        asking = [sentence for sentence in said if cues.ASKS.search(sentence) or "?" in sentence]
+        asks = asks or bool(asking and all(map(cues.ASKS_FOR_A_FACT.match, asking)))
         return request.replace(
             wants="information" if asks and not orders else "action",
             plan=plan_wanted(text, self._catalogue(), current),

@@ -109,8 +109,10 @@ class Router:
             requests = {name: said for name, said in requests.items() if name not in _SAYS_LITTLE}
             intent = "unclear" if intent in _SAYS_LITTLE and _earlier_intent(turn) else intent
         more_than_facts = (intent in _COMPLAINTS and chance >= SURE) or (intent not in BUILT_IN and _asks(text))
-        if not requests and states_facts and not more_than_facts:
+        if not requests and states_facts and not (more_than_facts or cues.WANTS_MONEY_BACK.search(text)):
             return [Routed("account_update", text)]
+        if not requests and intent == "account_update" and cues.WANTS_MONEY_BACK.search(text):
+            intent = "refund_request"
         if not requests and cues.RECURS.search(text) and (intent in _NO_REQUEST or chance < SURE):
             intent = _earlier_intent(turn) or intent
         if not requests or (intent not in _NO_REQUEST and intent not in requests and chance >= SURE):
@@ -141,7 +143,8 @@ class Router:
         money = cues.MONEY.search(text)
         # "It was declined, then taken twice": looking for a duplicate costs little, since the records decide.
         repeated = money and self._cued("duplicate_charge", text) and chances["duplicate_charge"] >= POSSIBLE
-        if repeated and intent not in ("duplicate_charge", "refund_request"):
+        a_second_one = intent == "unexpected_charge" and "extra" not in text.lower()
+        if repeated and (intent not in MAY_REFUND or a_second_one):
             return "duplicate_charge", LIKELY
         if intent in MAY_REFUND:
             # Doubt between two ways of talking about a charge is no doubt that it is about a charge.

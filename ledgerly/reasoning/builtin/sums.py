@@ -47,6 +47,7 @@ _ASKED_BACK = (
     re.compile(
         rf"(?i)\b(?:get|have|like|want|need|expect|give|send|put)\b{_WORDS} (?:back|refunded|returned|reimbursed)\b"
     ),
+    re.compile(rf"(?i)\b(?:back|refunded|reimbursed) (?:for|on)\b{_WORDS}"),
 )
 _THE_WHOLE = pattern(
     r"it|that|this(?! week| month)|these|the|an?|our|my|your|us|me|of|for|from|on|in|at|all|everything|what",
