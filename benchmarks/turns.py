@@ -5,6 +5,7 @@ import sys
 from contextlib import closing
 from datetime import timedelta
 from functools import partial
+from random import Random
 from statistics import mean, median
 from timeit import repeat
 
@@ -74,6 +75,25 @@ def checkpoints_of_200_turns() -> str:
         return f"{megabytes(app.home.glob('checkpoints.sqlite*')):.1f} MB, with the write-ahead log"
 
 
+def longest_messages() -> str:
+    random = Random(1)
+    words = " ".join(pair["ticket"] for pair in lines_of("referback-natural.jsonl")).split()
+    pieces = {
+        "prose": lambda: random.choice(words),
+        "spaced digits": lambda: str(random.randrange(10)),
+        "charge ids": lambda: f"ch_{random.getrandbits(40):x}",
+    }
+    with fresh_app() as app:
+        seconds = {}
+        for name, piece in pieces.items():
+            app.billing.add(account(name, "paid_twice"))
+            app.handle(name, "You billed us twice")
+            text = " ".join(piece() for _ in range(50_000))[:99_000]
+            seconds[name] = sum(repeat(partial(app.handle, name, text), number=1, repeat=1))
+            app.memory.flush()
+    return "; ".join(f"{name} {taken:.1f} s" for name, taken in seconds.items())
+
+
 def help_beside_langgraph() -> str:
     def seconds(*arguments: str) -> float:
         run = partial(subprocess.run, [sys.executable, *arguments], capture_output=True, check=True)
@@ -88,4 +108,5 @@ if __name__ == "__main__":
         print(f"A {name}:", ticket_beside_a_bare_graph(text), flush=True)
     print("Memory in the prompt:", prompt_after_200_tickets(), flush=True)
     print("A thread of 200 turns:", checkpoints_of_200_turns(), flush=True)
+    print("A message of 99,000 characters:", longest_messages(), flush=True)
     print("ledgerly --help:", help_beside_langgraph())

@@ -1,6 +1,8 @@
 """The rules of the design that import-linter cannot see."""
 
 import re
+import tomllib
+from importlib.metadata import version
 from pathlib import Path
 from typing import get_args
 
@@ -40,3 +42,12 @@ def test_the_messages_channel_keeps_only_the_latest(app, customer):
 
     assert len(messages) == MESSAGES_KEPT
     assert [(m.type, m.content) for m in messages[-2:]] == [("human", f"Thanks {'!' * number}"), ("ai", reply)]
+
+
+def test_a_library_whose_insides_we_touch_is_bounded_to_the_minor_version_that_is_tested():
+    project = tomllib.loads((Path(__file__).parent.parent / "pyproject.toml").read_text("utf-8"))["project"]
+    required = [*project["dependencies"], *project["optional-dependencies"]["postgres"]]
+
+    for name in ("chromadb", "langgraph-checkpoint-sqlite", "langgraph-checkpoint-postgres"):
+        major, minor, *_ = version(name).split(".")
+        assert any(line.startswith(f"{name}>=") and line.endswith(f",<{major}.{int(minor) + 1}") for line in required)
