@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import closing
 from datetime import timedelta
 from functools import partial
@@ -78,7 +79,7 @@ def checkpoints_of_200_turns() -> str:
 def longest_messages() -> str:
     random = Random(1)
     words = " ".join(pair["ticket"] for pair in lines_of("referback-natural.jsonl")).split()
-    pieces = {
+    pieces: dict[str, Callable[[], str]] = {
         "prose": lambda: random.choice(words),
         "spaced digits": lambda: str(random.randrange(10)),
         "charge ids": lambda: f"ch_{random.getrandbits(40):x}",
