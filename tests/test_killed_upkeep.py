@@ -13,6 +13,7 @@ from benchmarks.support import Clock, account
 from ledgerly import Ledgerly, LedgerlyError
 from ledgerly.doctor import examine, restore
 from ledgerly.settings import Settings
+from ledgerly.storage.embedded_index import EmbeddedIndex
 from ledgerly.upkeep.moving import move
 from tests.processes import die, die_at, forked, found_in_files, run_to_its_death
 from tests.test_erasure import live_a_life
@@ -94,6 +95,26 @@ def check_erasure(trial, needles, where):
         assert len(list(whole_backup.glob("*.sqlite"))) == 3, where
         shutil.rmtree(whole_backup)
     assert found_in_files(trial, needles) == set(), where
+
+
+def rebuild_the_index_and_die(command, home, backup, moment):
+    die_at(EmbeddedIndex, "clear", moment)
+    if command == "restore":
+        restore(backup, home)
+    else:
+        shutil.rmtree(home / "chroma")
+        list(examine(home, repair=True))
+
+
+@pytest.mark.parametrize("moment", ["before", "after"])
+@pytest.mark.parametrize("command", ["restore", "repair"])
+def test_a_killed_rebuild_of_the_index_is_finished_without_a_repair(command, moment, lived_in, home, tmp_path, clock):
+    run_to_its_death(rebuild_the_index_and_die, command, home, tmp_path / "backup", moment)
+
+    with Ledgerly(home, clock=clock) as app:
+        app.memory.flush()
+
+    assert [check.detail for check in examine(home, repair=False) if not check.ok] == []
 
 
 def back_up_and_die(home, target):

@@ -103,9 +103,11 @@ class MemoryVectors:
 
     def start_over(self) -> None:
         """Empty the index for the present embedder. Every row then waits to be indexed."""
+        mark_as_waiting = update(memories).values(indexed=False)
+        self._database.run(mark_as_waiting)  # first, so that a crash leaves no row claiming a vector that has gone
         self._index.clear(self._embedder.fingerprint)
         self._database.run(
-            update(memories).values(indexed=False),
+            mark_as_waiting,  # again, for what another process has indexed meanwhile
             delete(dropped_vectors),
             update(home_facts).filter_by(name="embedder").values(value=self._embedder.identity()),
         )
