@@ -1,13 +1,15 @@
 """Checks a data folder and its settings as they are, and mends what can be mended without a person's judgement."""
 
 import os
+import shutil
 import stat
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from ledgerly.app import RECOVER_ON_OPENING
-from ledgerly.errors import InvalidInputError, LedgerlyError, StorageError
+from ledgerly.app import RECOVER_ON_OPENING, Ledgerly
+from ledgerly.errors import InvalidInputError, LedgerlyError, ModelError, StorageError
 from ledgerly.opening import open_app
 from ledgerly.policy_files import PolicyFiles
 from ledgerly.settings import read_settings
@@ -102,7 +104,7 @@ class _Patient:
     def checks(self) -> list[tuple[str, Callable[[], str], Callable[[], object] | None]]:
         return [
             ("policies", self._policies_apply, None),
-            ("model", self._context.reasoner.probe, None),
+            ("model", self._model_works, None),
             ("billing", self._billing_answers, None),
             ("records", self._records_are_whole, None),
             ("privacy", self._folder_is_private, None),
@@ -120,6 +122,15 @@ class _Patient:
         return (
             f"All files load. Refund policy {self._context.refund_policy.in_force(self.app.now()).version} is in force."
         )
+
+    def _model_works(self) -> str:
+        mode = self._context.reasoner.probe()
+        if not self._context.reasoner.is_a_model:
+            return mode
+        try:
+            return f"{mode} {_trial_ticket(self.app)}"
+        except ModelError as error:
+            raise ModelError(f"{mode} {error}") from None
 
     def _billing_answers(self) -> str:
         return f"It answers, and lists {len(self.app.billing.plans())} plans."
@@ -175,6 +186,23 @@ class _Patient:
 
     def _writes_are_done(self) -> str:
         return _none("Queued", self._memory_store.waiting())
+
+
+def _trial_ticket(app: Ledgerly) -> str:
+    """Runs a made-up duplicate charge from its message to its checked reply, in a sandbox that is thrown away."""
+    charge = {"customer_id": "trial", "amount": 8000, "currency": "usd", "created_at": app.now().isoformat()}
+    charges = [charge | {"id": id, "invoice_id": "in_1", "status": "succeeded"} for id in ("ch_1", "ch_2")]
+    with TemporaryDirectory(prefix="ledgerly-doctor-") as home:
+        if (policies := app.home / "policies").is_dir():
+            shutil.copytree(policies, Path(home, "policies"))
+        with open_app(home, sandbox=True) as trial:
+            records = {"customers": [{"id": "trial"}], "invoices": [charge | {"id": "in_1"}], "charges": charges}
+            trial.billing.add(records)
+            outcome = trial.handle("trial", "We were charged $80 twice today. Please refund one of them.")
+            state = trial.graph.get_state({"configurable": {"thread_id": outcome.ticket_id}}).values
+    if failure := state["failure"]:
+        raise ModelError(f"A trial ticket went to a person, because {failure.rstrip('.')}.")
+    return f"A trial ticket about a duplicate charge took {outcome.usage.calls} calls, and ended as {outcome.status}."
 
 
 def _none(state: str, ids: list[str]) -> str:

@@ -3,9 +3,9 @@
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, Json, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from ledgerly.errors import InvalidInputError
@@ -22,6 +22,7 @@ class Settings(BaseSettings):
     memory_writes: Literal["background", "hot"] = "background"
     model: str | None = None
     model_provider: str | None = None
+    model_options: Json[dict[str, Any]] | dict[str, Any] = Field(default_factory=dict)
     model_timeout: float = Field(default=30, gt=0)
     model_retries: int = Field(default=2, ge=0)
     database_url: SecretStr | None = None

@@ -128,8 +128,8 @@ class Wiring:
         from ledgerly.reasoning.llm.reasoner import LlmReasoner
 
         chat = Chat(model, settings.model_timeout, settings.model_retries)
-        prompts = Prompts(policies.files, policies.memory.working.tool_tokens)
-        return LlmReasoner(chat, prompts, policies.registry, catalogue, policies.replies, built_in)
+        prompts = Prompts(policies.files, policies.replies, policies.memory.working.tool_tokens)
+        return LlmReasoner(chat, prompts, policies.registry, catalogue, built_in)
 
 
 def _catalogue(backend: Backend) -> list[Plan]:

@@ -1,5 +1,5 @@
-# The wording of every finding, as Jinja templates. The built-in reasoner sends these lines; an LLM gets
-# them as the points to make. Either way the reply must then pass the reply check.
+# The wording of every finding, as Jinja templates. The built-in reasoner sends these lines. An LLM must tell
+# those about decisions and money, and may use the others. Either way the reply must pass the reply check.
 #   say    what the customer is told. A line that begins with ~ is left out for those who want short replies.
 #   note   what is written to memory as the ticket's outcome.
 # A sentence with "yes" in quotes is an offer. A reply makes one at most, and leaves the others out.
@@ -579,6 +579,9 @@ findings:
   unreadable:
     say: I can only read English, so I have passed your message to a colleague.
     note: The message was in another language, so a person took over.
+  # A model answered in its own words, so there is nothing for a template to say.
+  answered:
+    say: ''
   small_talk:
     say: '{{ "How can I help?" if opening else "Glad to help. Write any time." }}'
   nothing_open:

@@ -80,6 +80,7 @@ class Context:
             question=state.thread.question,
             approvals=turn.approvals,
             with_a_person=turn.with_a_person,
+            decided=bool(turn.decided),
             suspected_injection=turn.suspected_injection,
             unverified=turn.message.unverified,
             profile=memory.profile,
@@ -89,6 +90,7 @@ class Context:
             as_of=memory.as_of,
             interpretation=state.interpretation,
             calls=state.calls,
+            exchanges=state.exchanges,
             evidence=state.evidence,
             usage=state.usage.model_copy(),
         )

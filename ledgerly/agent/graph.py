@@ -14,7 +14,7 @@ from langgraph.runtime import Runtime
 from ledgerly.agent.context import Context
 from ledgerly.agent.nodes.act import act, after_act
 from ledgerly.agent.nodes.answer import answer
-from ledgerly.agent.nodes.draft import draft
+from ledgerly.agent.nodes.draft import after_draft, draft
 from ledgerly.agent.nodes.evaluate import after_evaluate, evaluate
 from ledgerly.agent.nodes.execute import execute
 from ledgerly.agent.nodes.gather import gather
@@ -47,9 +47,9 @@ def build_graph(default: Context) -> StateGraph[State, Context, TicketInput, Sta
     graph.add_edge("answer", "validate")
     graph.add_edge("gather", "act")
     graph.add_conditional_edges("act", after_act, ["tools", "validate"])
-    graph.add_conditional_edges("tools", _with_default(default, after_tools), ["act", "validate"])
+    graph.add_conditional_edges("tools", _with_default(default, after_tools), ["act", "validate", "draft"])
     graph.add_edge("validate", "draft")
-    graph.add_edge("draft", "evaluate")
+    graph.add_conditional_edges("draft", after_draft, ["tools", "evaluate"])
     graph.add_conditional_edges("evaluate", after_evaluate, ["draft", "write_memory"])
     graph.add_edge("write_memory", "record")
     graph.add_conditional_edges("record", if_waiting, ["human_approval", END])

@@ -15,7 +15,7 @@ from ledgerly.support.findings import Finding, Question
 from ledgerly.support.interpretation import Interpretation
 from ledgerly.support.recall import Recollection
 from ledgerly.support.tickets import Message, Outcome
-from ledgerly.support.turn import ToolCall, Usage
+from ledgerly.support.turn import Exchange, ToolCall, Usage
 from ledgerly.values import Frozen
 
 MESSAGES_KEPT = 20
@@ -99,7 +99,9 @@ class State(BaseModel):
     memory: Recollection = Field(default_factory=Recollection)
     interpretation: Interpretation = Field(default_factory=Interpretation)
     calls: Annotated[list[ToolCall], _by_id] = Field(default_factory=list)
+    exchanges: list[Exchange] = Field(default_factory=list)
     acting: bool = False
+    """The latest round of calls has yet to be made."""
     evidence: Annotated[Evidence, _with_records] = Field(default_factory=Evidence)
     findings: list[Finding] = Field(default_factory=list)
     reply: str = ""
@@ -131,6 +133,7 @@ class Update(TypedDict, total=False):
     memory: Recollection
     interpretation: Interpretation
     calls: list[ToolCall] | Overwrite
+    exchanges: list[Exchange]
     acting: bool
     evidence: Evidence | Overwrite
     findings: list[Finding]
@@ -144,7 +147,7 @@ class Update(TypedDict, total=False):
 
 def new_reply() -> Update:
     """Clears what the last reply left."""
-    return Update(reply="", check=ReplyCheck(), failure=Overwrite(""), usage=Usage(), outcome=None)
+    return Update(reply="", exchanges=[], check=ReplyCheck(), failure=Overwrite(""), usage=Usage(), outcome=None)
 
 
 def new_turn() -> Update:

@@ -43,6 +43,12 @@ class Toolbox:
             functions.append(convert_to_openai_tool(tool)["function"] | {"name": name})  # type: ignore[arg-type]
         return [{"type": "function", "function": function} for function in functions]
 
+    @cached_property
+    def for_writing(self) -> list[Json]:
+        """The schemas of those that remain once code has decided: the tools that read, and handing over."""
+        gone = {*self._actions, "save_memory", "pin_memory"}
+        return [schema for schema in self.schemas if schema["function"]["name"] not in gone]
+
     def concludes(self, name: str) -> bool:
         """Whether the investigation is over once this tool has been called."""
         return name in self._actions or (name in TOOLS and TOOLS[name].concludes)

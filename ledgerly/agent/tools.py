@@ -1,4 +1,4 @@
-"""The tools that read the help centre and memory, and the one that hands over. `toolbox.py` adds all the others.
+"""The tools for the help centre, memory, arithmetic and handing over. `toolbox.py` adds all the others.
 
 A tool is its own argument schema, and its docstring is what the model reads about it. None takes a customer: code
 binds them to the ticket's.
@@ -10,6 +10,7 @@ from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from ledgerly.agent.calculator import calculate
 from ledgerly.agent.context import Context
 from ledgerly.errors import InvalidInputError
 from ledgerly.memory.long_term import LongTermMemory
@@ -38,7 +39,7 @@ class SearchPolicy(Tool):
     """The refund policy in force, and the passages of the help centre that may answer a question, best first."""
 
     model_config = ConfigDict(title="search_policy")
-    query: Text
+    query: Text = Field(description="In English, in the words that an article would use.")
 
     def run(self, scope: Scope) -> Json:
         policy = scope.services.refund_policy.in_force(scope.message.at)
@@ -110,5 +111,18 @@ class PinMemory(Tool):
         return {"status": "pinned"}
 
 
-_ALL: tuple[type[Tool], ...] = (SearchPolicy, Escalate, SearchMemory, SaveMemory, PinMemory)
+class Calculate(Tool):
+    """Work out an amount or a day. The reply may then use the result."""
+
+    model_config = ConfigDict(title="calculate")
+    expression: str = Field(
+        max_length=300,
+        description='Such as 16 * 5.50 * 12, date("2026-03-08") + days(30), or date("2026-03-08") + months(1).',
+    )
+
+    def run(self, scope: Scope) -> Json:
+        return {"result": calculate(self.expression)}
+
+
+_ALL: tuple[type[Tool], ...] = (SearchPolicy, Escalate, SearchMemory, SaveMemory, PinMemory, Calculate)
 TOOLS = {str(tool.model_config["title"]): tool for tool in _ALL}

@@ -28,6 +28,11 @@ def is_foreign(text: str) -> bool:
     return bool(max(chances.values()) > FAR_LIKELIER * sum(chances[name] for name in _ENGLISH))
 
 
+def language_of(text: str) -> str:
+    """Its ISO 639 code. English when in doubt."""
+    return str(_identifier().classify(text[:2000])[0]) if is_foreign(text) else "en"
+
+
 @cache
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier

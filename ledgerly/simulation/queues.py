@@ -16,6 +16,7 @@ from ledgerly import Approval, Outcome
 from ledgerly.errors import InvalidInputError
 from ledgerly.intake.messages import Timestamp
 from ledgerly.lines import is_filler, lines_of
+from ledgerly.support.turn import Usage
 from ledgerly.values import Frozen, Id, Prose, checked
 
 Verdict = Literal["resolved", "handed over", "asked", "silently wrong", "harmful"]
@@ -79,6 +80,7 @@ class Graded(Frozen):
     intent: str | None = None
     approvals: list[str] = Field(default_factory=list)
     escalation: str | None = None
+    usage: Usage = Field(default_factory=Usage)
 
 
 class QueueReport(Frozen):
@@ -130,7 +132,7 @@ def grade(message: QueueMessage, outcome: Outcome, opened_before: Collection[str
         verdict=next((verdict for verdict, holds in fits.items() if holds), "silently wrong"),
         faults=faults,
         approvals=[approval.summary for approval in outcome.approvals],
-        **outcome.model_dump(include={"reply", "status", "intent", "escalation"}),
+        **outcome.model_dump(include={"reply", "status", "intent", "escalation", "usage"}),
     )
 
 

@@ -24,9 +24,8 @@ def conclude(turn: TurnContext, shared: Sequence[Memory]) -> list[Finding]:
     findings = [*noted, *findings] if updates[:1] == [0] else [*findings, *noted]
     findings = _distinct([*findings, *_for_the_rest(findings, turn), *memory_questions.history(turn)], turn)
     findings = [_if_proposed(under_house_rules(f, turn, shared), turn).replace(requests=f.requests) for f in findings]
-    if not any(finding.escalation for finding in findings):
-        findings = _with_the_reasoners_doubts(findings, turn)
-    if turn.interpretation.alarm and not any(finding.escalation for finding in findings):
+    findings = _with_the_reasoners_doubts(findings, turn)
+    if turn.interpretation.alarm and not any(finding.goes_to_a_person for finding in findings):
         findings.append(found("alarm").replace(escalation=f'the customer writes of "{turn.interpretation.alarm}"'))
     findings = with_one_offer(_with_reminders(findings, turn))
     return sorted(findings, key=lambda finding: finding.kind in _ONLY_PASSED_ON)
@@ -129,6 +128,8 @@ def _if_proposed(finding: Finding, turn: TurnContext) -> Finding:
 
 def _with_the_reasoners_doubts(findings: list[Finding], turn: TurnContext) -> list[Finding]:
     """Bring in a person if the reasoner asked for one, or called for an action that the records do not support."""
+    if any(finding.goes_to_a_person for finding in findings):
+        return findings
     if handed := turn.called("escalate"):
         told = [finding for finding in findings if not finding.question or finding.question.optional]
         return [*told, *_dealing_with([*range(len(turn.requests))], [handed_over(handed[-1].args["summary"])])]

@@ -1,4 +1,4 @@
-"""A finding is one thing that code has established about a ticket. Replies are made of findings alone."""
+"""A finding is one thing that code has established about a ticket. Templates make a reply of findings alone."""
 
 from typing import Literal
 
@@ -27,7 +27,7 @@ FindingKind = Literal[
     "nothing_taken_back", "back_to_colleague", "already_credited", "separate_purchases", "after_the_end",
     "older_duplicates", "ending_passed_on", "bill", "bill_compared", "not_explained", "subscription_details",
     "estimate", "seats_passed_on", "in_arrears", "suggestion", "not_sure", "unreadable",
-    "different_things",
+    "different_things", "answered",
 ]  # fmt: skip
 """Each has its wording in `policies/replies.yaml`."""
 
@@ -95,6 +95,8 @@ class Finding(Frozen):
     offer_dropped: bool = False
     """Its offer to reply "yes" is left out, because the reply makes another."""
     escalation: str | None = None
+    tentative: bool = False
+    """It is handed over only because the rules found no answer. A model that finds one in the sources may give it."""
     waiting_on: str | None = None
     """The id of a pending approval that it tells of."""
     withdraws: list[str] = Field(default_factory=list)
@@ -107,6 +109,8 @@ class Finding(Frozen):
     charges: list[str] = Field(default_factory=list)
     """The ids of the charges that it is about, the main one first."""
     ground: Ground | None = None
+    sum: tuple[int, str] | None = None
+    """The amount and the currency of a refund that it newly asks for or pays. The reply must give it."""
     refunded: list[str] = Field(default_factory=list)
     """The charges whose refund it may report as paid."""
     quotes: list[str] = Field(default_factory=list)
@@ -116,6 +120,11 @@ class Finding(Frozen):
     link: str | None = None
     memories: list[str] = Field(default_factory=list)
 
+    @property
+    def goes_to_a_person(self) -> bool:
+        """Whoever writes the reply."""
+        return bool(self.escalation) and not self.tentative
+
 
 def found(kind: FindingKind, /, **facts: object) -> Finding:
     """A finding, with the values for its template. Records among them become JSON."""
@@ -124,3 +133,7 @@ def found(kind: FindingKind, /, **facts: object) -> Finding:
 
 def handed_over(cause: str) -> Finding:
     return Finding(kind="handed_over", escalation=cause)
+
+
+def unanswered(cause: str, kind: FindingKind = "handed_over") -> Finding:
+    return Finding(kind=kind, escalation=cause, tentative=True)

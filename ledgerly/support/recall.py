@@ -54,6 +54,8 @@ class Recall:
             bar = self._memory.policy.recall.sure_enough_to_quote
             if request.query and all(entry.signals["sureness"] < bar for entry in found.recalled):
                 found = found.replace(recalled=[], links=[])  # the reply would quote the best of them as the answer
+        if interpretation.language not in (None, "en"):
+            found = self._with_the_english(message, interpretation, found)
         known = [entry.memory for entry in found.recalled]
         needed = {memory.id: memory for memory in self._needed_anyway(message, interpretation, known)}
         unasked = [Recalled(memory=m, score=0, signals={}) for m in needed.values() if all(m.id != k.id for k in known)]
@@ -104,6 +106,15 @@ class Recall:
             degraded=degraded or memory.degraded,
         )
         return self._with_links(message, recollection)
+
+    def _with_the_english(self, message: Message, interpretation: Interpretation, found: Recollection) -> Recollection:
+        """The default embedder reads only English, so a message in another language is searched for in both."""
+        queries = [r.query for r in interpretation.requests if r.query and r.intent != "memory_question"]
+        if not queries or found.as_of:
+            return found
+        more = self._search(message, " ".join(queries), None).recalled
+        both = {entry.memory.id: entry for entry in (*more, *found.recalled)}
+        return self._with_links(message, found.replace(recalled=list(both.values())))
 
     def _with_links(self, message: Message, found: Recollection) -> Recollection:
         if not found.recalled:

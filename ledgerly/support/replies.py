@@ -40,6 +40,11 @@ class Replies(Frozen):
     tone: Tone
     findings: dict[str, Wording]
 
+    @property
+    def greetings(self) -> tuple[str, str]:
+        """The usual one and the formal one."""
+        return template(self.greeting).render(formal=False), template(self.greeting).render(formal=True)
+
     def lines(self, finding: Finding, *, short: bool = False) -> list[str]:
         """What the customer is told. A line that begins with ~ is left out of short replies."""
         said = _render(template(self.findings[finding.kind].say), finding)
@@ -68,7 +73,7 @@ class Replies(Frozen):
                 "".join(_joint(line, before) + line for before, line in zip(["", *lines], lines, strict=False))
                 for lines in blocks
             ]
-        greeting = "" if short else template(self.greeting).render(formal="formal" in style)
+        greeting = "" if short else self.greetings["formal" in style]
         return "\n\n".join(filter(None, [greeting, *body, self.sign_off]))
 
 

@@ -1,8 +1,9 @@
 """Everything that is known in one turn of one ticket. Handlers and reasoners see the ticket only through this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, BaseModel
 
@@ -33,6 +34,22 @@ class ToolCall(Frozen):
         return self.result is not None and not self.result.startswith("Error:")
 
 
+class Step(NamedTuple):
+    """What a reasoner does next: it calls tools, or it has finished and may have a text."""
+
+    calls: Sequence[ToolCall] = ()
+    text: str = ""
+    message: Json | None = None
+    """The model's own message, if a model made the calls."""
+
+
+class Exchange(Frozen):
+    """A model's message with the round of calls that it made. Providers want it back as it came, with the results."""
+
+    round: int
+    message: Json
+
+
 class Usage(BaseModel):
     """Calls to the LLM, and their tokens as the server counted them."""
 
@@ -58,6 +75,8 @@ class TurnContext:
     approvals: list[ApprovalBrief] = field(default_factory=list)
     """The customer's pending approvals and latest decided ones, oldest first."""
     with_a_person: bool = False
+    decided: bool = False
+    """The message has had its reply, and this turn tells of a reviewer's decision."""
     suspected_injection: bool = False
     """The message tries to lay down policy or to give orders, and is quarantined."""
     unverified: bool = False
@@ -76,6 +95,8 @@ class TurnContext:
     # What has been made of the message so far
     interpretation: Interpretation = field(default_factory=Interpretation)
     calls: list[ToolCall] = field(default_factory=list)
+    exchanges: list[Exchange] = field(default_factory=list)
+    """Those of the task that the model is in the middle of."""
     evidence: Evidence = field(default_factory=Evidence)
     unconfirmed: list[Entry] = field(default_factory=list)
     """Refunds that were sent, and that the billing system does not show."""

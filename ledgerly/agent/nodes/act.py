@@ -3,13 +3,12 @@
 from langgraph.runtime import Runtime
 
 from ledgerly.agent.context import Context
-from ledgerly.agent.nodes.tools import last_round, numbered
+from ledgerly.agent.nodes.tools import last_round, next_round
 from ledgerly.agent.state import State, Update
 from ledgerly.errors import ModelError
 
 STEP_BUDGET = 10
 """Rounds of tool calls in one turn."""
-CALLS_AT_ONCE = 16
 
 
 def act(state: State, runtime: Runtime[Context]) -> Update:
@@ -18,11 +17,11 @@ def act(state: State, runtime: Runtime[Context]) -> Update:
         return Update(failure=f"{context.reasoner.name} used up its budget of {STEP_BUDGET} steps")
     turn = context.view(state)
     try:
-        calls = context.reasoner.act(turn, context.toolbox.schemas)[:CALLS_AT_ONCE]
+        step = context.reasoner.act(turn, context.toolbox.schemas)
     except ModelError as error:
         return Update(failure=str(error), usage=turn.usage)
     # Even a malformed call goes through `tools`, so that the model gets another step to mend it.
-    return Update(calls=numbered(calls, state), acting=bool(calls), usage=turn.usage)
+    return next_round(step, state) | Update(usage=turn.usage)
 
 
 def after_act(state: State) -> str:

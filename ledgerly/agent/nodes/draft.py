@@ -1,21 +1,29 @@
-"""The reasoner puts the findings into words."""
+"""The reasoner writes the reply. A model may first search again, look something up or calculate."""
 
 from langgraph.runtime import Runtime
 
 from ledgerly.agent.context import Context
+from ledgerly.agent.nodes.evaluate import REVISIONS
+from ledgerly.agent.nodes.tools import next_round
 from ledgerly.agent.state import ReplyCheck, State, Update
 from ledgerly.errors import ModelError
+from ledgerly.reasoning.protocol import Refused
 
 
 def draft(state: State, runtime: Runtime[Context]) -> Update:
     if state.failure:
-        return Update(reply="")
-    turn = runtime.context.view(state)
+        return Update(reply="", exchanges=[])
+    context, check = runtime.context, state.check
+    turn = context.view(state)
+    # The last attempt gets no tools, since a small model may be writing its calls into the reply.
+    tools = context.toolbox.for_writing if check.drafts < REVISIONS else []
     try:
-        reply = runtime.context.reasoner.draft(turn, state.findings, state.check.objections)
+        step = context.reasoner.draft(turn, state.findings, Refused(state.reply, check.objections), tools)
     except ModelError as error:
-        return Update(reply="", failure=str(error), usage=turn.usage)
-    for finding in state.findings if reply else ():
-        if untold := [each for each in (finding.source, finding.link) if each and each not in reply]:
-            reply += f"\n\n({': '.join(untold)})"
-    return Update(reply=reply, check=ReplyCheck(drafts=state.check.drafts + 1), usage=turn.usage)
+        return Update(reply="", exchanges=[], failure=str(error), usage=turn.usage)
+    written = Update() if step.calls else Update(reply=step.text, check=ReplyCheck(drafts=check.drafts + 1))
+    return next_round(step, state) | written | Update(usage=turn.usage)
+
+
+def after_draft(state: State) -> str:
+    return "tools" if state.acting and not state.failure else "evaluate"

@@ -1,34 +1,62 @@
-"""The draft is checked against the findings and the records. After two revisions, a person takes over."""
+"""The draft is checked, by code and then by a model. After two revisions, a person takes over."""
 
 from langgraph.runtime import Runtime
 
 from ledgerly.agent.context import Context
 from ledgerly.agent.state import State, Update
-from ledgerly.guards.reply_check.checks import objections
+from ledgerly.errors import ModelError
+from ledgerly.guards.reply_check.checks import DraftCheck
 from ledgerly.support.findings import Finding, found
 from ledgerly.support.replies import Replies
+from ledgerly.support.review import as_told
 from ledgerly.support.turn import TurnContext
 
 REVISIONS = 2
 
 
 def evaluate(state: State, runtime: Runtime[Context]) -> Update:
-    turn, replies, failure = runtime.context.view(state), runtime.context.replies, state.failure
+    context, failure = runtime.context, state.failure
+    turn = context.view(state)
     if not failure:
-        faults = objections(state.reply, turn, state.findings, replies)
-        if not faults or state.check.drafts <= REVISIONS:
-            return Update(check=state.check.replace(objections=faults))
-        failure = f"the reply still failed its checks after {REVISIONS} revisions: {' '.join(faults)}"
-    passed = state.check.replace(objections=[])
-    return Update(check=passed, failure=failure, reply=_safe_reply(turn, state.findings, replies))
+        try:
+            checked = _checked(state, turn, context)
+            faults = checked["check"].objections
+            if not faults or state.check.drafts <= REVISIONS:
+                return checked | Update(usage=turn.usage)
+            failure = f"the reply still failed its checks after {REVISIONS} revisions: {' '.join(faults)}"
+        except ModelError as error:
+            failure = f"the reply could not be checked: {error}"
+    reply = _safe_reply(turn, state.findings, context.replies)
+    return Update(check=state.check.replace(objections=[]), failure=failure, reply=reply, usage=turn.usage)
 
 
 def after_evaluate(state: State) -> str:
     return "draft" if state.check.objections else "write_memory"
 
 
+def _checked(state: State, turn: TurnContext, context: Context) -> Update:
+    """A draft that code refuses costs no call."""
+    check = DraftCheck(state.reply, turn, state.findings, context.replies, context.reasoner.own_instructions)
+    faults = check.by_code()
+    if not faults and (review := context.reasoner.review(turn, state.findings, state.reply, check.customers_amounts)):
+        faults = check.by_meaning(review)
+        if not faults:
+            findings = as_told(state.findings, review, turn)
+            return Update(check=state.check, findings=findings, reply=_with_its_source(state.reply, findings))
+    return Update(check=state.check.replace(objections=faults))
+
+
+def _with_its_source(reply: str, findings: list[Finding]) -> str:
+    """An answer from the help centre names an article, with its link if it has one."""
+    articles = [finding for finding in findings if finding.source]
+    if not articles or any((each.link or each.source or "") in reply for each in articles):
+        return reply
+    return f"{reply}\n\n({': '.join(filter(None, [articles[0].source, articles[0].link]))})"
+
+
 def _safe_reply(turn: TurnContext, findings: list[Finding], replies: Replies) -> str:
     """The findings in the templates' words, so that a paid refund is still reported when the model is down."""
     told = findings if any(f.escalation or f.kind == "handed_over" for f in findings) else [*findings, found("flagged")]
     reply = replies.compose(told, style="")
-    return replies.compose([found("handed_over")], style="") if objections(reply, turn, told, replies) else reply
+    refused = DraftCheck(reply, turn, told, replies).by_code()
+    return replies.compose([found("handed_over")], style="") if refused else reply

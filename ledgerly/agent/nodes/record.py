@@ -108,6 +108,7 @@ def _escalation(state: State, requests: list[RequestOutcome], turn: TurnContext,
         return None
     before_this_turn = turn.working.turns[: -1 if state.current.decided else -2]
     said = context.tickets.messages(turn.ticket_id)
+    causes += [] if state.current.decided else [call.args["summary"] for call in turn.called("escalate")]
     causes += [UNVERIFIED] * any(each.unverified for each in said)
     return hand_over.summary(causes, requests, said, before_this_turn[-1] if before_this_turn else None, turn)
 

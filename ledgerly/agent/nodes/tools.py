@@ -11,11 +11,12 @@ from ledgerly.agent.state import State, Update
 from ledgerly.agent.tools import Scope
 from ledgerly.billing.records import Evidence
 from ledgerly.errors import BillingError, StorageError
+from ledgerly.support.findings import found
 from ledgerly.support.interpretation import RecordRef
 from ledgerly.support.long_histories import in_view, is_long
 from ledgerly.support.look_ups import LOOK_UPS, read_afresh
 from ledgerly.support.tickets import Message
-from ledgerly.support.turn import ToolCall
+from ledgerly.support.turn import Exchange, Step, ToolCall
 
 log = logging.getLogger(__name__)
 
@@ -32,12 +33,17 @@ class Made(NamedTuple):
 
 
 def tools(state: State, runtime: Runtime[Context]) -> Update:
-    named = state.interpretation.records_named
-    return make_calls(_latest_calls(state), state.current.message, runtime.context, named).as_update()
+    made = make_calls(_latest_calls(state), state.current.message, runtime.context, state.interpretation.records_named)
+    asked = [call.args["summary"] for call in made.calls if call.name == "escalate" and call.succeeded]
+    if state.findings and asked:  # `validate` has run, so it is the writer who asks for a person
+        return made.as_update() | Update(findings=[*state.findings, found("flagged").replace(escalation=asked[-1])])
+    return made.as_update()
 
 
 def after_tools(state: State, runtime: Runtime[Context]) -> str:
     """A proposal that went through ends a simple ticket's loop, which saves a call to the model."""
+    if state.findings:
+        return "draft"
     calls, toolbox = _latest_calls(state), runtime.context.toolbox
     concluded = all(call.succeeded for call in calls) and any(toolbox.concludes(call.name) for call in calls)
     return "validate" if state.failure or (concluded and len(state.interpretation.requests) == 1) else "act"
@@ -74,8 +80,16 @@ def _narrowed(read: Evidence, rest: Evidence, named: Sequence[RecordRef]) -> Evi
     return Evidence(**{name: some for name, some in in_view(rest.with_records(read), named) if getattr(read, name)})
 
 
+def next_round(step: Step, state: State) -> Update:
+    """The step's calls, for `tools` to make. The model's messages are kept until it has finished its task."""
+    exchanges = state.exchanges if step.calls else []
+    if step.message:
+        exchanges = [*exchanges, Exchange(round=last_round(state) + 1, message=step.message)]
+    return Update(calls=numbered(step.calls, state), exchanges=exchanges, acting=bool(step.calls))
+
+
 def numbered(calls: Sequence[ToolCall], state: State) -> list[ToolCall]:
-    """The calls as the next round. Their ids are ours, since servers repeat or omit theirs."""
+    """The calls as the next round. These ids are for the state alone, since servers repeat theirs."""
     step = last_round(state) + 1
     return [call.replace(id=f"call_{step}_{n}", round=step) for n, call in enumerate(calls)]
 

@@ -40,7 +40,8 @@ def validate(state: State, runtime: Runtime[Context]) -> Update:
     if turn.interpretation.claims or turn.interpretation.retracts:
         said = as_observation(message, turn.interpretation)
         turn = replace(turn, effect=context.memory.preview(message.customer_id, said))
-    return made.as_update() | Update(findings=[named(each, evidence, context) for each in conclude(turn, shared)])
+    findings = [named(each, evidence, context) for each in conclude(turn, shared)]
+    return made.as_update() | Update(findings=findings, exchanges=[])
 
 
 def named(finding: Finding, evidence: Evidence, context: Context) -> Finding:

@@ -1,162 +1,96 @@
-"""The gate that every draft passes, in every lane: a reply says only what the records show.
+"""The gate that every draft passes: a reply says only what the evidence shows, and tells what has been decided.
 
-Amounts and ids are checked in any language. Claims and tone are read in English.
+Code checks the figures first. A model then reviews the meaning, and code turns that review into objections.
+An objection is worded so that the writer can mend the draft.
 """
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
-from itertools import combinations
+from functools import cached_property
 
-from ledgerly.billing.money import amounts_in, major
-from ledgerly.billing.records import Charge, Invoice, Plan, Refund
-from ledgerly.guards.reply_check import wording
-from ledgerly.language.sentences import clauses, pattern, sentences
-from ledgerly.language.terms import STOP_WORDS, terms, words
+from ledgerly.billing.money import major, money
+from ledgerly.guards.reply_check import backstop
+from ledgerly.guards.reply_check.figures import FigureCheck
 from ledgerly.support.findings import Finding
-from ledgerly.support.replies import Replies, Tone
+from ledgerly.support.points import points
+from ledgerly.support.replies import Replies
+from ledgerly.support.review import Review
+from ledgerly.support.sources import sources_for
 from ledgerly.support.turn import TurnContext
 
-_ID = re.compile(r"\b(?:ch|in|re|sub|mig|cus|py|pi|txn)_\w+|\b(?:INV|REF|RF|TXN)[-#]?\d[\w-]*")
-MOST_OWN_WORDS = 25
-"""Keywords that a reply may add to its points before it can count as having left them."""
 
-_TOOL = re.compile(r"\b(?:list|get|read|issue|change|search|save|pin)_[a-z_]+\b")
-_OWN_ACTION_DONE = ("action_done", "action_recorded")
-_REJECTED = ("rejected", "was_rejected", "action_rejected")
-_APPROVED = ("plan_changed", "refund_pending", "refund_failed", "refund_unknown", "blocked", *_OWN_ACTION_DONE)
-_FIXED = ("refund_paid", "already_refunded", "plan_changed", "noted", "taken_back", "withdrawn", "action_done")
-_UNPAID = ("refund_pending", "refund_failed", "refund_unknown", "blocked", *_REJECTED)
+class DraftCheck:
+    def __init__(
+        self, draft: str, turn: TurnContext, findings: Sequence[Finding], replies: Replies, instructions: str = ""
+    ) -> None:
+        """`instructions` are the operator's own, from their prompts."""
+        self._draft = draft
+        self._turn = turn
+        self._findings = findings
+        self._replies = replies
+        self._instructions = instructions
+        self._lines = [line for finding in findings for line in replies.lines(finding)]
+
+    def by_code(self) -> list[str]:
+        if not self._draft.strip():
+            return ["The reply is empty."]
+        # What it repeats from articles, memories and tools is no claim of ours.
+        own_words = _without(self._draft, [quote for finding in self._findings for quote in finding.quotes])
+        faults = [
+            *(self._figures.faults() if self._is_reworded else ()),
+            *self._untold_amounts(),
+            *backstop.false_claims(own_words, self._turn, self._findings),
+            *backstop.bad_manners(own_words, "\n".join(self._lines), self._replies.tone),
+        ]
+        return list(dict.fromkeys(faults))
+
+    @property
+    def customers_amounts(self) -> list[str]:
+        """The draft's amounts that only the customer has named. It may give them only as their words."""
+        return self._figures.customers_amounts if self._is_reworded else []
+
+    def by_meaning(self, review: Review) -> list[str]:
+        faults = [f"The evidence does not support this: {statement}" for statement in review.unsupported]
+        for point, told in zip(points(self._findings), review.told, strict=True):
+            faults += [] if told else [f"The reply must tell this: {' '.join(self._replies.lines(point, short=True))}"]
+        for request, ending in zip(self._turn.requests, review.endings, strict=False):
+            if ending == "ignored":
+                faults.append(f"The reply neither answers nor passes on this: {request.search_text}")
+            elif ending == "asked_back" and request.asked and not any(each.question for each in self._findings):
+                faults.append(f"They have been asked once already. Answer this or pass it on: {request.search_text}")
+        for amount, attributed in zip(self.customers_amounts, review.attributed, strict=True):
+            faults += (
+                [] if attributed else [f"Only the customer has named {amount}. Give it as their words, or not at all."]
+            )
+        others = {
+            "The reply asks for a secret.": review.asks_for_secrets,
+            "The reply is not in the customer's language.": review.wrong_language,
+            "The reply invites a yes to more than one thing.": review.offer == "several_things",
+        }
+        return faults + [fault for fault, found in others.items() if found]
+
+    @cached_property
+    def _is_reworded(self) -> bool:
+        """A draft in the templates' own words has only the figures that code put there."""
+        rest = _without(self._draft, [*self._lines, self._replies.sign_off, *self._replies.greetings])
+        return any(map(str.isalnum, rest))
+
+    @cached_property
+    def _figures(self) -> FigureCheck:
+        sources = sources_for(self._turn, self._findings, self._replies, self._turn.calls)
+        told = ["\n".join(self._lines), self._replies.sign_off, self._instructions]
+        return FigureCheck(self._draft, self._turn, sources, told)
+
+    def _untold_amounts(self) -> Iterator[str]:
+        """A refund that is newly asked for or paid must be told with its amount, if its template tells that."""
+        for finding in self._findings:
+            if finding.sum is None or (written := money(*finding.sum)) in self._draft:
+                continue
+            lines = self._replies.lines(finding, short=True)
+            if any(written in line for line in lines) and not self._figures.gives(major(*finding.sum)):
+                yield f"The reply must tell this, with its amount: {' '.join(lines)}"
 
 
-def objections(draft: str, turn: TurnContext, findings: Sequence[Finding], replies: Replies) -> list[str]:
-    """What is wrong with a draft, worded so that a model can mend it."""
-    if not draft.strip():
-        return ["The reply is empty."]
-    told = "\n".join(line for finding in findings for line in replies.lines(finding))
-    own_words = _without_quotes(draft, findings)
-    # Code has worded these from refunds that succeeded, so they are backed even where they name no charge.
-    of_refunds = "\n".join(line for finding in findings if finding.refunded for line in replies.lines(finding))
-    claiming = [said for said in sentences(own_words) if said not in sentences(of_refunds)]
-    faults = [
-        *_figures(own_words, told, turn),
-        *(f'"{said}" {fault}.' for said in claiming for fault in _claims(said, turn, findings)),
-        *_drift(own_words, told, turn, findings),
-        *_tone(own_words, told, replies.tone),
-    ]
-    return list(dict.fromkeys(faults))
-
-
-def _without_quotes(text: str, findings: Sequence[Finding]) -> str:
-    """The text without what it repeats from articles, memories and tools, which makes no claim of ours."""
-    for quote in sorted((quote for finding in findings for quote in finding.quotes if quote), key=len, reverse=True):
-        text = text.replace(quote, "…")
+def _without(text: str, parts: Sequence[str]) -> str:
+    for part in sorted(filter(None, parts), key=len, reverse=True):
+        text = text.replace(part, "…")
     return text
-
-
-def _figures(draft: str, told: str, turn: TurnContext) -> Iterator[str]:
-    evidence = turn.evidence
-    priced: list[Charge | Invoice | Refund | Plan]
-    priced = [*evidence.charges, *evidence.invoices, *evidence.refunds, *evidence.plans]
-    amounts = amounts_in(told) | {major(*each) for each in {(r.amount, r.currency or "") for r in priced}}
-    charged = [major(charge.amount, charge.currency) for charge in evidence.charges[-20:]]
-    totals = {one + other for one, other in combinations(charged, 2)}
-    for clause in (clause for sentence in sentences(draft) for clause in clauses(sentence)):
-        adds_up = wording.TOTAL.search(clause) and "refund" not in clause.lower()
-        for amount in sorted(amounts_in(clause) - amounts - (totals if adds_up else set())):
-            yield f"The amount {amount} is not in the records."
-    untold = set(_ID.findall(draft)) - set(_ID.findall(told))
-    for id in sorted(untold - set(_ID.findall(evidence.model_dump_json() if untold else ""))):
-        yield f"The id {id} is not in this customer's records."
-
-
-def _claims(sentence: str, turn: TurnContext, findings: Sequence[Finding]) -> Iterator[str]:
-    def says(claim: re.Pattern[str], *unless: str) -> bool:
-        """`unless` names the kinds of finding that would make the claim true."""
-        return kinds.isdisjoint(unless) and bool(wording.claims(claim, sentence))
-
-    kinds = {finding.kind for finding in findings}
-    promised = wording.claims(wording.PROMISED, sentence)
-    in_general = bool(kinds & {"article", "suggestion"}) and not wording.HAS_HAPPENED.search(sentence)
-    if in_general and (wording.IF.search(sentence) or not promised):
-        return
-    if not all(_backed(clause, turn, findings) for clause in (*wording.claims(wording.PAID, sentence), *promised)):
-        yield "reports or promises a refund that has not succeeded"
-    if says(wording.APPROVED, *_APPROVED) and not any(finding.refunded for finding in findings):
-        yield "reports an approval that has not been given"
-    if says(wording.DECLINED, *_REJECTED, "not_covered", "out_of_window", "refund_failed"):
-        yield "reports a rejection that has not happened"
-    if says(
-        wording.OWED,
-        "duplicate",
-        "part_asked",
-        "annual_renewal",
-        "waiting",
-        "out_of_window",
-        "refund_failed",
-        "older_duplicates",
-    ):
-        yield "says that money is owed, and the records do not"
-    if says(wording.PLAN_CHANGED, "plan_changed", "proration", "same_plan", "bill_compared", "subscription_details"):
-        yield "reports a plan change that has not been made"
-    if says(wording.ENDED, "already_cancelled", "subscription", "after_the_end", "action_done"):
-        yield "reports something that only a colleague can do"
-    if says(wording.FIXED, *_FIXED):
-        yield "reports a fix that nobody has made"
-    if says(wording.SENT_FOR_APPROVAL, *_REJECTED, "withdrawn") and not any(
-        f.proposal or f.waiting_on for f in findings
-    ):
-        yield "speaks of an approval that nobody has been asked for"
-    if says(wording.PAST_CONTACT) and all(memory.ticket_id == turn.ticket_id for memory in turn.memories):
-        yield "refers to past contact of which there is no record"
-
-
-def _backed(clause: str, turn: TurnContext, findings: Sequence[Finding]) -> bool:
-    """Whether a refund that this clause could mean has succeeded, and no other that it could mean has not."""
-    paid = {id for finding in findings for id in finding.refunded}
-    if not paid or (len(paid) == 1 and wording.SEVERAL.search(clause)):
-        return False
-    refunds = [r for r in turn.evidence.refunds if r.charge_id in paid and r.status == "succeeded"]
-    sums = {major(refund.amount, refund.currency or "") for refund in refunds}
-    sums |= {sum((major(r.amount, r.currency or "") for r in refunds if r.charge_id == id), Decimal()) for id in paid}
-    invoices = [turn.evidence.invoice_of(charge) for charge in turn.evidence.charges if charge.id in paid]
-    sums |= {major(invoice.credited, invoice.currency) for invoice in invoices if invoice and invoice.credited}
-    named = {c.id for c in turn.evidence.charges if c.id in clause and re.search(rf"\b{re.escape(c.id)}\b", clause)}
-    names = {
-        id: name for f in findings for id, name in f.names.items() if any(c.id == id for c in turn.evidence.charges)
-    }
-    for id, name in names.items():
-        # The amount in a charge's name is what was charged, and backs no claim about what went back.
-        clause, times = re.subn(re.escape(name), "the charge", clause, flags=re.I)
-        named |= {id} if times else set()
-    which_is_plain = named or any(refund.id in clause for refund in refunds)
-    unpaid_too = any(finding.proposal or finding.waiting_on or finding.kind in _UNPAID for finding in findings)
-    return named <= paid and amounts_in(clause) <= sums and (bool(which_is_plain) or not unpaid_too)
-
-
-def _drift(draft: str, told: str, turn: TurnContext, findings: Sequence[Finding]) -> Iterator[str]:
-    """The ways in which a weak model misleads without making any claim that a pattern knows."""
-    about_money = any(finding.refunded or finding.source for finding in findings)
-    if wording.YES.search(draft) and wording.ASKS_IF_DONE.search(turn.message) and not about_money:
-        yield 'The reply says "yes" about a refund that has not succeeded.'
-    if set(_TOOL.findall(draft)) - set(_TOOL.findall(told)):
-        yield "The reply names our tools."
-    repeats = Counter(sentence for sentence in sentences(draft) if len(sentence) > 30)
-    points = _without_quotes(told, findings)
-    if any(count > max(2, points.count(sentence)) for sentence, count in repeats.items()):
-        yield "The reply repeats itself."
-    said, used = words(draft), set(terms(draft))
-    own = used - set(terms(f"{told} {turn.message}"))
-    in_english = 3 * sum(word in STOP_WORDS for word in said) > len(said)  # a translation shares no words
-    if in_english and len(own) >= MOST_OWN_WORDS and len(own) > 0.7 * len(used):
-        yield "Most of the reply is about something other than the points to make."
-
-
-def _tone(draft: str, told: str, tone: Tone) -> Iterator[str]:
-    if tone.never_say and (rude := pattern(*map(re.escape, tone.never_say)).search(draft)):
-        yield f'"{rude[0]}" is not how we speak to customers.'
-    if any(shout not in told for shout in re.findall(r"!!|\b[A-Z]{3,}\W+[A-Z]{2,}\W+[A-Z]{3,}\b", draft)):
-        yield "The reply shouts."
-    if len(draft.split()) > max(tone.most_words, 2 * len(told.split())):
-        yield f"The reply is longer than {tone.most_words} words."

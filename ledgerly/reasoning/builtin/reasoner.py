@@ -11,17 +11,20 @@ from ledgerly.memory.write.gate import refuse_claim
 from ledgerly.reasoning.builtin.extraction import BuiltInExtractor
 from ledgerly.reasoning.builtin.interpreter import Interpreter
 from ledgerly.reasoning.builtin.retractions import retraction_in
+from ledgerly.reasoning.protocol import Refused
 from ledgerly.support.assessment import propose
 from ledgerly.support.findings import Finding
 from ledgerly.support.handlers.own_parts import own_actions
 from ledgerly.support.interpretation import Interpretation
 from ledgerly.support.replies import Replies
-from ledgerly.support.turn import ToolCall, TurnContext
+from ledgerly.support.turn import Step, ToolCall, TurnContext
 from ledgerly.values import Json
 
 
 class BuiltInReasoner:
     name = "built-in (not an LLM)"
+    is_a_model = False
+    own_instructions = ""
 
     def __init__(self, interpreter: Interpreter, extractor: BuiltInExtractor, replies: Replies) -> None:
         self._interpreter = interpreter
@@ -37,19 +40,22 @@ class BuiltInReasoner:
     def interpret_by_rule(self, turn: TurnContext) -> Interpretation:
         return self._interpreter.interpret(turn)
 
-    def act(self, turn: TurnContext, tools: Sequence[Json]) -> list[ToolCall]:
+    def act(self, turn: TurnContext, tools: Sequence[Json]) -> Step:
         """First every step of the recalled runbooks, in one round, and then whatever the evidence supports."""
         tried = {call.name for call in turn.calls}
         if steps := {call.name: call for call in _steps(turn) if call.name not in tried}:
-            return list(steps.values())
-        return [ToolCall(name=each.action, args=each.args) for each in propose(turn) if each.action not in tried]
+            return Step(list(steps.values()))
+        return Step([ToolCall(name=each.action, args=each.args) for each in propose(turn) if each.action not in tried])
 
-    def draft(self, turn: TurnContext, findings: Sequence[Finding], objections: Sequence[str]) -> str:
+    def draft(self, turn: TurnContext, findings: Sequence[Finding], refused: Refused, tools: Sequence[Json]) -> Step:
         """The findings in the templates' words. Those cannot be reworded, so a revision can only say less."""
         claims = turn.interpretation.claims or []
         wishes = [claim for claim in claims if claim.key == "reply_style" and not refuse_claim(claim, turn.message)]
         style = reduce(turn.registry.profile["reply_style"].combined, wishes, turn.profile.get("reply_style", ""))
-        return self._replies.compose(findings, f"{style} short" if objections else style)
+        return Step(text=self._replies.compose(findings, f"{style} short" if refused.objections else style))
+
+    def review(self, turn: TurnContext, findings: Sequence[Finding], draft: str, theirs: Sequence[str]) -> None:
+        return None
 
     def extract(self, text: str, known: Sequence[Memory]) -> list[Claim]:
         return self._extractor(text)

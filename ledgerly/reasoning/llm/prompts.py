@@ -1,28 +1,42 @@
-"""Builds what the LLM reads. Instructions come from `policies/prompts`; everything else is quoted as JSON data."""
+"""Builds what the LLM reads. Instructions come from `policies/prompts`; everything else is quoted as JSON data.
+
+A prompt is one system message, one user message, and then only the model's own messages with their tools' results.
+Earlier turns and the calls that code made are quoted, so roles always alternate and no message is made up for it.
+"""
 
 import json
 from collections.abc import Sequence
-from itertools import groupby
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 from jinja2 import TemplateError
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage, messages_from_dict
 
 from ledgerly.billing.money import money
 from ledgerly.billing.records import Plan
 from ledgerly.errors import PolicyError
 from ledgerly.memory.kinds.procedural import runbook_in
 from ledgerly.memory.model import Memory
-from ledgerly.memory.working import Line, fit_results
+from ledgerly.memory.working import fit_results
 from ledgerly.policy_files import PolicyFiles, read_text
+from ledgerly.reasoning.llm.tool_calling import call_ids
+from ledgerly.reasoning.protocol import Refused
+from ledgerly.support.findings import Finding
+from ledgerly.support.replies import Replies
+from ledgerly.support.sources import Sources, sources_for
 from ledgerly.support.templates import template
-from ledgerly.support.turn import ToolCall, TurnContext
+from ledgerly.support.turn import TurnContext
+from ledgerly.support.visibility import may_be_quoted
 
-_NAMES = ("context", "reminder", "route", "interpret", "act", "draft", "extract", "summarise")
+_NAMES = (
+    *("context", "thread", "reminder", "evidence"),
+    *("route", "interpret", "act", "draft", "review", "extract", "summarise"),
+)
 
 
 class Prompts:
-    def __init__(self, files: PolicyFiles, tool_tokens: int) -> None:
+    def __init__(self, files: PolicyFiles, replies: Replies, tool_tokens: int) -> None:
+        self._replies = replies
         self._tool_tokens = tool_tokens
         self._templates = {}
         for name in _NAMES:
@@ -31,6 +45,7 @@ class Prompts:
                 self._templates[name] = template(read_text(path))
             except TemplateError as error:
                 raise PolicyError(f"{path}: {error}.") from None
+        self.own_instructions = "\n".join(_added_lines(files, "context") + _added_lines(files, "draft"))
 
     def render(self, name: str, **values: Any) -> str:
         try:
@@ -50,10 +65,34 @@ class Prompts:
         return self._conversation(turn, "route", "extract", "interpret", **values)
 
     def to_act(self, turn: TurnContext) -> list[BaseMessage]:
-        return [*self._conversation(turn, "act"), *self._exchanges(turn.calls)]
+        sources = self._sources(turn, [], in_exchange=True)
+        return [*self._conversation(turn, "evidence", "act", sources=sources), *self._exchanges(turn)]
 
-    def to_draft(self, turn: TurnContext, points: Sequence[str], objections: Sequence[str]) -> list[BaseMessage]:
-        return self._conversation(turn, "draft", points=points, objections=objections)
+    def to_draft(
+        self, turn: TurnContext, findings: Sequence[Finding], refused: Refused, *, with_tools: bool
+    ) -> list[BaseMessage]:
+        values = {
+            "sources": self._sources(turn, findings, in_exchange=with_tools),
+            "with_tools": with_tools,
+            "last_draft": refused.draft,
+            "objections": refused.objections,
+            # For an operator's copy of the first release's prompt, which has the model reword the templates.
+            "points": [line for finding in findings for line in self._replies.lines(finding)],
+        }
+        messages = self._conversation(_for_the_customer(turn), "evidence", "draft", **values)
+        return [*messages, *self._exchanges(turn)] if with_tools else messages
+
+    def to_review(
+        self, turn: TurnContext, findings: Sequence[Finding], draft: str, theirs: Sequence[str]
+    ) -> list[BaseMessage]:
+        values = {"sources": self._sources(turn, findings), "theirs": theirs, "own_instructions": self.own_instructions}
+        system, user = self._conversation(_for_the_customer(turn), "evidence", "review", **values)
+        return [system, HumanMessage(f"{user.text}\n\n[The draft to check: {_quote(draft)}]")]
+
+    def _sources(self, turn: TurnContext, findings: Sequence[Finding], *, in_exchange: bool = False) -> Sources:
+        """`in_exchange` leaves out the results that go back to the model as messages."""
+        rounds = {exchange.round for exchange in turn.exchanges if in_exchange}
+        return sources_for(turn, findings, self._replies, [call for call in turn.calls if call.round not in rounds])
 
     def _conversation(self, turn: TurnContext, *tasks: str, **values: Any) -> list[BaseMessage]:
         """The prompt and the thread. Pinned rules come first and again near the end, where a model attends best."""
@@ -66,18 +105,15 @@ class Prompts:
             runbooks=turn.runbooks,
             lessons=[memory.text for memory in shared if not runbook_in(memory)],
         )
-        latest = HumanMessage(self.render("reminder", briefing=briefing))
-        return [SystemMessage(context), *map(_as_message, turn.working.turns), latest]
+        thread = (self.render(name, briefing=briefing) for name in ("thread", "reminder"))
+        return [SystemMessage(context), HumanMessage("\n".join(filter(None, thread)))]
 
-    def _exchanges(self, calls: Sequence[ToolCall]) -> list[BaseMessage]:
-        results = fit_results([call.result or "" for call in calls], self._tool_tokens)
+    def _exchanges(self, turn: TurnContext) -> list[BaseMessage]:
+        rounds = [exchange.round for exchange in turn.exchanges]
+        results = iter(fit_results([c.result or "" for c in turn.calls if c.round in rounds], self._tool_tokens))
         messages: list[BaseMessage] = []
-        for _, group in groupby(zip(calls, results, strict=True), key=lambda pair: pair[0].round):
-            pairs = list(group)
-            messages.append(
-                AIMessage("", tool_calls=[call.model_dump(include={"id", "name", "args"}) for call, _ in pairs])
-            )
-            messages += [ToolMessage(result, tool_call_id=call.id) for call, result in pairs]
+        for message in cast(list[AIMessage], messages_from_dict([exchange.message for exchange in turn.exchanges])):
+            messages += [message, *(ToolMessage(next(results), tool_call_id=id) for id in call_ids(message))]
         return messages
 
 
@@ -95,10 +131,15 @@ class _Briefing:
         return getattr(self._turn, name)
 
 
-def _as_message(line: Line) -> BaseMessage:
-    if line.speaker == "customer":
-        return HumanMessage(line.text)
-    return AIMessage(f"[A colleague answered] {line.text}" if line.speaker == "staff" else line.text)
+def _for_the_customer(turn: TurnContext) -> TurnContext:
+    """Without runbooks, lessons and the team's notes. Whatever the writer is shown, it may tell."""
+    theirs = [entry for entry in turn.recalled if entry.memory.customer_id and may_be_quoted(entry.memory)]
+    return replace(turn, recalled=theirs)
+
+
+def _added_lines(files: PolicyFiles, name: str) -> list[str]:
+    own, ours = (read_text(each.path(f"prompts/{name}.md")).splitlines() for each in (files, PolicyFiles()))
+    return [line for line in own if line not in ours and "{%" not in line and "{{" not in line]
 
 
 def _quote(value: object) -> str:

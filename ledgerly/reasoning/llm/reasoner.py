@@ -1,46 +1,47 @@
-"""The reasoner that most users run: an LLM that interprets, calls tools, drafts, extracts and summarises."""
+"""The reasoner that most users run: an LLM that interprets, calls tools, drafts, checks, extracts and summarises."""
 
 import logging
-import re
 from collections.abc import Sequence
 
 from langchain_core.messages import HumanMessage, SystemMessage
-from langchain_core.utils.function_calling import convert_to_openai_tool
-from pydantic import BaseModel
 
 from ledgerly.errors import ModelError
 from ledgerly.memory.model import Memory
 from ledgerly.memory.observe import Claim, Retraction
 from ledgerly.memory.working import Line
 from ledgerly.reasoning.llm import schemas
+from ledgerly.reasoning.llm.answers import text_of
 from ledgerly.reasoning.llm.chat import Chat
 from ledgerly.reasoning.llm.prompts import Prompts
-from ledgerly.reasoning.protocol import Catalogue, Reasoner
+from ledgerly.reasoning.llm.review_schema import as_review, review_shape
+from ledgerly.reasoning.llm.tool_calling import ToolCalling
+from ledgerly.reasoning.protocol import Catalogue, Reasoner, Refused
 from ledgerly.support.findings import Finding
+from ledgerly.support.handlers.own_parts import is_for_own_parts
 from ledgerly.support.interpretation import Interpretation
-from ledgerly.support.registry import MAY_REFUND, Registry
-from ledgerly.support.replies import Replies
-from ledgerly.support.turn import ToolCall, TurnContext, Usage
+from ledgerly.support.points import points
+from ledgerly.support.registry import CHATTER, MAY_REFUND, Registry
+from ledgerly.support.review import Review
+from ledgerly.support.turn import Step, ToolCall, TurnContext, Usage
 from ledgerly.values import Json
 
 log = logging.getLogger(__name__)
 
 KNOWN_FACTS = 50
 """The model is shown this many of the customer's latest facts, so that it can say which one a message replaces."""
-
-
-class LookUpInvoice(BaseModel):
-    """Look up an invoice."""
-
-    id: str
+WRITING_ROUNDS = 3
+"""Rounds of tool calls for one draft. After them the model writes from what it has."""
+ABOUT_REFUNDS = "How long does a refund take to arrive, and where is it paid?"
+"""Searched for whenever a reply tells of a refund, since that is what the customer will wonder next."""
 
 
 class LlmReasoner:
-    def __init__(
-        self, chat: Chat, prompts: Prompts, registry: Registry, catalogue: Catalogue, replies: Replies, rules: Reasoner
-    ) -> None:
+    is_a_model = True
+
+    def __init__(self, chat: Chat, prompts: Prompts, registry: Registry, catalogue: Catalogue, rules: Reasoner) -> None:
         """`rules` is the reasoner to fall back on for what the model fails at, or leaves out."""
         self.name = chat.name
+        self.own_instructions = prompts.own_instructions
         self.memory_usage = Usage()
         """What extraction and summaries have spent. They belong to no one reply."""
         self._chat = chat
@@ -48,25 +49,14 @@ class LlmReasoner:
         self._profile = registry.profile
         self._shape = schemas.interpretation_shape(registry)
         self._catalogue = catalogue
-        self._replies = replies
+        self._tools = ToolCalling(chat)
         self._rules = rules
 
     def probe(self) -> str:
-        """Try tool calls and structured output, since a server may drop either without a word."""
-        ask, faults = [HumanMessage("Look up invoice INV-7. Its id is INV-7.")], []
         self._chat.ask([HumanMessage("Say hello, and nothing else.")], Usage())
-        try:
-            calls = self._chat.ask(ask, Usage(), [convert_to_openai_tool(LookUpInvoice)]).tool_calls
-            faults += [] if any(call["args"] == {"id": "INV-7"} for call in calls) else ["it made no valid tool call"]
-        except ModelError as error:
-            faults.append(f"tool calls fail ({error})")
-        try:
-            self._chat.ask_for(LookUpInvoice, ask, Usage())
-        except ModelError as error:
-            faults.append(f"structured output fails ({error})")
-        if faults:
-            raise ModelError(f"{self.name} answers, but {' and '.join(faults)}. Its tickets would go to a person.")
-        return f"{self.name} answers, calls tools and gives structured output."
+        if self._tools.takes_a_result():
+            return f"{self.name} answers, and calls tools. It will investigate and search for itself."
+        return f"{self.name} answers, but makes no tool call. Code will follow the runbooks for it."
 
     def interpret(self, turn: TurnContext, known: Sequence[Memory]) -> Interpretation:
         known = known[-KNOWN_FACTS:]
@@ -79,21 +69,32 @@ class LlmReasoner:
     def interpret_by_rule(self, turn: TurnContext) -> Interpretation:
         return self._rules.interpret_by_rule(turn)
 
-    def act(self, turn: TurnContext, tools: Sequence[Json]) -> list[ToolCall]:
-        answer = self._chat.ask(self._prompts.to_act(turn), turn.usage, tools)
-        malformed = "Error: the arguments were not a JSON object. Call the tool again."
-        return [
-            *(ToolCall(name=call["name"], args=call["args"]) for call in answer.tool_calls),
-            *(
-                ToolCall(name=call["name"] or "unnamed", args={}, result=malformed)
-                for call in answer.invalid_tool_calls
-            ),
-        ]
+    def act(self, turn: TurnContext, tools: Sequence[Json]) -> Step:
+        """Code makes the calls that leave nothing to choose. The model is asked only if something is undecided."""
+        by_rule = self._rules.act(turn, tools)
+        plain = {tool["function"]["name"] for tool in tools if not tool["function"]["parameters"].get("properties")}
+        if due := [call for call in by_rule.calls if call.name in plain - turn.registry.actions.keys()]:
+            return Step(due)
+        if not (by_rule.calls or _is_undecided(turn)):
+            return Step()
+        step = self._tools.step(self._prompts.to_act(turn), tools, turn.usage)
+        if step is None or (by_rule.calls and not step.calls and not self._tools.tried(turn.usage)):
+            return by_rule
+        return step
 
-    def draft(self, turn: TurnContext, findings: Sequence[Finding], objections: Sequence[str]) -> str:
-        points = [line for finding in findings for line in self._replies.lines(finding)]
-        answer = self._chat.ask(self._prompts.to_draft(turn, points, objections), turn.usage)
-        return re.sub(r"(?s)^\s*<think>.*?</think>", "", answer.text).strip()
+    def draft(self, turn: TurnContext, findings: Sequence[Finding], refused: Refused, tools: Sequence[Json]) -> Step:
+        if due := background(turn, findings):
+            return Step(due)
+        if tools and len(turn.exchanges) < WRITING_ROUNDS:
+            messages = self._prompts.to_draft(turn, findings, refused, with_tools=True)
+            if step := self._tools.step(messages, tools, turn.usage):
+                return step
+        messages = self._prompts.to_draft(turn, findings, refused, with_tools=False)
+        return Step(text=text_of(self._chat.ask(messages, turn.usage)))
+
+    def review(self, turn: TurnContext, findings: Sequence[Finding], draft: str, theirs: Sequence[str]) -> Review:
+        shape = review_shape(len(points(findings)), 0 if turn.decided else len(turn.requests), len(theirs))
+        return as_review(self._chat.ask_for(shape, self._prompts.to_review(turn, findings, draft, theirs), turn.usage))
 
     def extract(self, text: str, known: Sequence[Memory]) -> list[Claim]:
         known = known[-KNOWN_FACTS:]
@@ -113,7 +114,9 @@ class LlmReasoner:
     def summarise(self, summary: str, turns: Sequence[Line], budget: int) -> str:
         prompt = self._prompts.render("summarise", summary=summary, turns=turns, words=budget * 2 // 3)
         try:
-            return self._chat.ask([HumanMessage(prompt)], self.memory_usage).text
+            if written := text_of(self._chat.ask([HumanMessage(prompt)], self.memory_usage)):
+                return written
+            raise ModelError(f"{self.name} wrote no summary")
         except ModelError as error:
             log.warning("The thread was summarised by rule, because %s", error)
             return self._rules.summarise(summary, turns, budget)
@@ -130,3 +133,22 @@ class LlmReasoner:
             alike = [each for each in by_rule.requests if each.intent in family and request.intent != "faq"]
             requests.append(alike[0].replace(intent=request.intent) if alike else request)
         return by_rule.replace(requests=requests, only_asks=read.only_asks)
+
+
+def _is_undecided(turn: TurnContext) -> bool:
+    """Whether a request could lead to an action that has not been proposed, or is for the user's own tools."""
+    actions = (turn.registry.intent(request.intent).action for request in turn.requests)
+    own = any(is_for_own_parts(request, turn) for request in turn.requests)
+    return own or any(action and not turn.called(action) for action in actions)
+
+
+def background(turn: TurnContext, findings: Sequence[Finding]) -> list[ToolCall]:
+    """What the writer would ask for first: the articles on each request, and the plan that they may depend on."""
+    asked = [r for r in turn.requests if r.intent not in (*CHATTER, "withdrawal", "memory_question", "human_request")]
+    queries = [request.search_text for request in asked if request.search_text.strip()]
+    if any(f.refunded or f.ground or f.kind in ("waiting", "refund_pending") for f in findings):
+        queries.append(ABOUT_REFUNDS)
+    wanted = [ToolCall(name="search_policy", args={"query": query}) for query in dict.fromkeys(queries)]
+    wanted += [ToolCall(name="get_subscription", args={})] * bool(asked and not turn.decided)
+    made = [(call.name, call.args) for call in turn.calls]
+    return [call for call in wanted if (call.name, call.args) not in made]

@@ -56,7 +56,9 @@ class Extraction(Shape):
 class Request(Shape):
     intent: str
     quote: str = Field("", description="The words of the latest message that ask for it.")
-    query: str = Field("", description="For faq and memory_question: what to search for, in plain English.")
+    query: str = Field(
+        "", description="What to search the help centre or memory for: always English, and whole without the thread."
+    )
     wants: Literal["action", "information"] = Field("action", description="A mere question asks for no change.")
     aspect: typed.Aspect | None = Field(
         None,
@@ -161,6 +163,7 @@ def as_claims(facts: Sequence[Fact], text: str, known: Sequence[Memory], profile
 
 def _request(request: Request, message: str, several: bool) -> typed.Request:
     quoted = several and request.quote.strip() and request.quote in message
+    only_wonders = request.wants == "information" and request.intent in ("cancellation", "other_request")
     ids = storable(request.record_ids)
     about = typed.RecordRef(
         ids=[id for id in ids if id.strip() and fold(id) in fold(message)],
@@ -171,7 +174,7 @@ def _request(request: Request, message: str, several: bool) -> typed.Request:
         renewal=request.renewal,
     )
     return typed.Request(
-        intent=request.intent,
+        intent="faq" if only_wonders else request.intent,
         quote=request.quote if quoted else message,
         query=storable(request.query).strip(),
         wants=request.wants,

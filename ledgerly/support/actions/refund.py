@@ -108,6 +108,8 @@ class Refund(Action):
             ground=approval.ground,
             lowered=amount < approval.args["amount"],
         ).replace(charges=[charge_id], ground=approval.ground, refunded=[charge_id] * (entry.status == "succeeded"))
+        if entry.status == "succeeded":
+            finding = finding.replace(sum=(entry.amount, entry.currency))
         if entry.status in ("failed", "unknown"):
             cause = f"the refund for {approval.id} on {charge_id} has the status {entry.status}"
             finding = finding.replace(escalation=cause)

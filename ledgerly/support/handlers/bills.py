@@ -2,7 +2,7 @@
 
 from ledgerly.billing.comparison import changes, is_proration, regular_bills
 from ledgerly.billing.records import Charge, Evidence, Invoice
-from ledgerly.support.findings import Finding, found
+from ledgerly.support.findings import Finding, found, unanswered
 from ledgerly.support.handlers import records, refunds
 from ledgerly.support.handlers.questions import ask, offer_person
 from ledgerly.support.interpretation import Request
@@ -52,7 +52,7 @@ def why_it_differs(request: Request, evidence: Evidence) -> list[Finding]:
         return [bill(each, evidence) for each in (invoice, *since[:1])]
     if (before := _before(invoice, evidence)) is None:
         cause = f"the customer asks why {invoice.id} differs, and no earlier invoice in its currency is on record"
-        return [bill(invoice, evidence), found("needs_review").replace(escalation=cause)]
+        return [bill(invoice, evidence), unanswered(cause, "needs_review")]
     later = (each.created_at for each in _series(invoice, evidence) if each.created_at > invoice.created_at)
     until = next(later, None)
     prorations = [
@@ -65,7 +65,7 @@ def why_it_differs(request: Request, evidence: Evidence) -> list[Finding]:
     findings = [_compared(before, invoice, evidence), *(bill(each, evidence) for each in (invoice, *prorations[-2:]))]
     if any(change.kind == "unexplained" for change in changes(before, invoice)):
         cause = f"the records do not explain all of the difference between {before.id} and {invoice.id}"
-        findings.append(found("needs_review").replace(escalation=cause))
+        findings.append(unanswered(cause, "needs_review"))
     return findings
 
 

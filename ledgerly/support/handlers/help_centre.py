@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from ledgerly.help_centre.search import Passage
-from ledgerly.support.findings import Finding, FindingKind, found, handed_over
+from ledgerly.support.findings import Finding, FindingKind, found, handed_over, unanswered
 from ledgerly.support.interpretation import Request
 from ledgerly.support.turn import TurnContext
 
@@ -25,9 +25,9 @@ def faq(request: Request, turn: TurnContext) -> list[Finding]:
         return answer
     best = next((each for each in passages_for(request, turn) or () if each.chance >= WORTH_SUGGESTING), None)
     if best is None:
-        return [found("no_article").replace(escalation="no help article answers the question")]
+        return [unanswered("no help article answers the question", "no_article")]
     cause = f'the customer was shown the help article "{best.title}", which may not answer the question'
-    return [_quoting("suggestion", [best]), found("not_sure").replace(escalation=cause)]
+    return [_quoting("suggestion", [best]), unanswered(cause, "not_sure")]
 
 
 def other_request(request: Request, turn: TurnContext) -> list[Finding]:

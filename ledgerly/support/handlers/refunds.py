@@ -142,7 +142,8 @@ def _refund(
     kind = ground if amount == owed.amount else "part_asked"
     finding = about(kind, owed={"amount": amount, "currency": charge.currency})
     notes = " ".join(_for_the_reviewer(charges, owed, turn.evidence))
-    return finding.replace(proposal=Refund.proposal(ground, charges, charge, owed.amount, amount, notes))
+    proposal = Refund.proposal(ground, charges, charge, owed.amount, amount, notes)
+    return finding.replace(proposal=proposal, sum=(amount, charge.currency))
 
 
 def _for_the_reviewer(charges: list[Charge], owed: Owed, evidence: Evidence) -> Iterator[str]:

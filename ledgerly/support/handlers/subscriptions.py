@@ -4,7 +4,7 @@ from ledgerly.billing.comparison import regular_bills
 from ledgerly.billing.money import may_mean
 from ledgerly.billing.pricing import currency_of, estimate, seats_of
 from ledgerly.billing.records import Evidence, Plan, Subscription
-from ledgerly.support.findings import Finding, Question, found, handed_over
+from ledgerly.support.findings import Finding, Question, found, unanswered
 from ledgerly.support.handlers import bills, help_centre, records
 from ledgerly.support.interpretation import Request
 from ledgerly.support.turn import TurnContext
@@ -28,7 +28,7 @@ def what_it_would_cost(request: Request, turn: TurnContext) -> list[Finding]:
     plan, held = records.plan_named(request.plan, evidence), running(turn)
     currency = _currency_asked(request, evidence)
     if request.currency and not currency:
-        return [handed_over(f"the customer asks for a price in {request.currency}, and billing lists none")]
+        return [unanswered(f"the customer asks for a price in {request.currency}, and billing lists none")]
     if plan or request.names_seats:
         # Someone with no subscription is quoted as if they had a new one.
         new = Subscription(id="new", customer_id="new", plan=plan or _their_plan(evidence) or "")
@@ -39,7 +39,7 @@ def what_it_would_cost(request: Request, turn: TurnContext) -> list[Finding]:
             else [each.replace(question=None, offer_dropped=True) for each in estimates]
         )
     if not evidence.plans:
-        return [handed_over("the customer asks for prices, and billing lists no plans")]
+        return [unanswered("the customer asks for prices, and billing lists no plans")]
     last = evidence.invoices[-1] if evidence.invoices else None
     prices = found(
         "prices",
@@ -107,11 +107,11 @@ def _estimate(held: Subscription, plan: str, currency: str | None, request: Requ
     seats = request.seats_wanted(seats_now)
     now = estimate(held, evidence, held.plan, seats_now) if held in evidence.subscriptions else None
     if request.names_seats and seats is None:
-        return handed_over("the customer asks what a change of seats would cost, and it leaves no known number of them")
+        return unanswered("the customer asks what a change of seats would cost, and it leaves no known number of them")
     if now and (plan, seats, currency or now.currency) == (held.plan, seats_now, now.currency):
         return _details(held, turn)
     if (cost := estimate(held, evidence, plan, seats, currency)) is None:
-        return handed_over(f"the customer asks what {plan or 'a plan'} would cost, and billing has no price for them")
+        return unanswered(f"the customer asks what {plan or 'a plan'} would cost, and billing has no price for them")
     comparable = now and now.currency == cost.currency and not any(e.per_seat and not e.seats for e in (now, cost))
     finding = found(
         "estimate",

@@ -1,0 +1,73 @@
+"""Says why a call to a model failed, and whether to try it again. Providers' errors share no base class."""
+
+import os
+from contextlib import suppress
+
+import httpx
+import openai
+
+from ledgerly.errors import ModelError
+
+LONGEST_BACK_OFF = 8
+"""Seconds between two attempts, at most. If the server asks for more, the customer is not kept waiting."""
+
+
+class BadRequestError(ModelError):
+    """The server or its client will never take this request, as when it holds tools and the model has none."""
+
+
+def explained(error: Exception, model: str, timeout: float) -> ModelError:
+    status, brief = _status(error), _brief(error)
+    if _is(error, openai.APITimeoutError, httpx.TimeoutException, TimeoutError):
+        return ModelError(f"{model} timed out: no answer in {timeout:g} s")
+    if isinstance(error, openai.APIConnectionError):
+        return ModelError(f"{model} cannot be reached at {error.request.url.host}")
+    if status == 429:
+        asked = f", and asks for a pause of {pause:g} s" if (pause := _retry_after(error)) else ""
+        return ModelError(f"{model} is rate limited (HTTP 429){asked}: {brief}")
+    if status:
+        return (BadRequestError if _is_refused(error) else ModelError)(f"{model} answered HTTP {status}: {brief}")
+    kind = BadRequestError if isinstance(error, NotImplementedError) else ModelError
+    return kind(f"{model} failed, or sent an unusable answer: {brief}")
+
+
+def pause_after(error: Exception, attempt: int) -> float | None:
+    """Seconds to wait before the next attempt, or None if it would not help."""
+    status = _status(error) or 0
+    passing = status in (408, 409, 429) or status >= 500 or _is(error, openai.APIConnectionError, httpx.TransportError)
+    if not (passing or getattr(error, "is_retryable", False)) or _is_refused(error):
+        return None
+    asked = _retry_after(error)
+    pause = min(0.5 * 2.0**attempt, LONGEST_BACK_OFF) if asked is None else asked
+    return pause if pause <= LONGEST_BACK_OFF else None
+
+
+def _is_refused(error: Exception) -> bool:
+    """llama.cpp answers 500 to tools that it cannot use."""
+    return (status := _status(error)) in (400, 404, 422, 501) or (status == 500 and "tool" in str(error).lower())
+
+
+def _is(error: Exception, *kinds: type[Exception]) -> bool:
+    return isinstance(error, kinds) or isinstance(error.__cause__, kinds)
+
+
+def _status(error: Exception) -> int | None:
+    holders = (error, getattr(error, "response", None), error.__cause__)
+    codes = (getattr(holder, name, None) for holder in holders for name in ("status_code", "code"))
+    return next((code for code in codes if isinstance(code, int) and 400 <= code < 600), None)
+
+
+def _retry_after(error: Exception) -> float | None:
+    headers = getattr(getattr(error, "response", None), "headers", None) or {}
+    for name, in_a_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            return max(0.0, float(headers[name]) / in_a_second)
+    return None
+
+
+def _brief(error: Exception) -> str:
+    """The start of the error's text, without any API key that it repeats."""
+    text = str(error) or type(error).__name__
+    for key in (value for name, value in os.environ.items() if name.endswith("_API_KEY") and len(value) > 8):
+        text = text.replace(key, "[key]")
+    return text[:200]

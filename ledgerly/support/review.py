@@ -1,0 +1,92 @@
+"""What a model makes of a draft, and the findings once that draft has passed.
+
+A model's reply may answer what the rules could not, or hand over what they thought answered. The findings are brought
+into line with it, so that the ticket does what the customer has been told.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from ledgerly.support.findings import Finding, Question, found, handed_over
+from ledgerly.support.interpretation import Request
+from ledgerly.support.points import is_guess, is_point
+from ledgerly.support.sources import passages_shown
+from ledgerly.support.turn import TurnContext
+from ledgerly.values import Frozen
+
+Ending = Literal["answered", "asked_back", "passed_on", "ignored"]
+Offer = Literal["nothing", "a_colleague", "a_change_or_refund", "several_things"]
+
+_A_COLLEAGUE = ("human_request", "exception_request")
+
+
+class Review(Frozen):
+    unsupported: list[str]
+    """What the draft says and the evidence does not show."""
+    told: list[bool]
+    """For each point."""
+    endings: list[Ending]
+    """For each request. A reply that tells of a decision has none."""
+    attributed: list[bool]
+    """For each amount that only the customer has named: whether the draft gives it as their words."""
+    asks_for_secrets: bool
+    wrong_language: bool
+    passed_on: str
+    """What the draft says that a colleague will take up."""
+    offer: Offer
+    """What a yes would ask for."""
+    articles: list[str]
+
+
+def as_told(findings: Sequence[Finding], review: Review, turn: TurnContext) -> list[Finding]:
+    """Points stand, whatever the review says. It can bring in a person, and can only drop a tentative hand-over."""
+    kept = [_with_what_was_asked(each, review) for each in findings if is_point(each) or not is_guess(each)]
+    for number, ending in enumerate(review.endings):
+        own = [each for each in kept if number in each.requests]
+        kept += [each.replace(requests=[number]) for each in _ended(turn.requests[number], ending, own, review)]
+    if review.passed_on and not any(each.escalation for each in kept):
+        kept.append(_passed_on(review))
+    if review.offer == "a_colleague" and not any(each.question for each in kept):
+        offers = (f.question for f in findings if f.question and f.question.on_yes in _A_COLLEAGUE)
+        question = next(offers, Question(request=turn.requests[0], on_yes="human_request", optional=True))
+        kept.append(found("not_explained").replace(question=question))
+    return [*kept, *_articles(review, turn)]
+
+
+def _with_what_was_asked(finding: Finding, review: Review) -> Finding:
+    """Without a question or an offer that the reply left out, so that a later yes is not taken for consent to it."""
+    if (question := finding.question) is None or (question.on_yes and not question.optional):
+        return finding
+    if question.optional:
+        put = review.offer == ("a_colleague" if question.on_yes in _A_COLLEAGUE else "a_change_or_refund")
+    else:
+        put = any(ending == "asked_back" for n, ending in enumerate(review.endings) if n in finding.requests)
+    return finding if put else finding.replace(question=None, offer_dropped=True)
+
+
+def _ended(request: Request, ending: Ending, own: Sequence[Finding], review: Review) -> Iterator[Finding]:
+    if any(each.escalation or each.proposal or each.waiting_on for each in own):
+        return
+    if ending == "passed_on":
+        yield _passed_on(review)
+    elif ending == "asked_back" and not any(each.question for each in own):
+        yield found("unclear").replace(question=Question(request=request))
+    elif not own:
+        yield found("answered")
+
+
+def _passed_on(review: Review) -> Finding:
+    return handed_over(f"the reply leaves this to a colleague: {review.passed_on or 'see the open request'}")
+
+
+def _articles(review: Review, turn: TurnContext) -> list[Finding]:
+    """Those that answered a question, and not those that only added a detail to a reply about the account."""
+    endings = zip(turn.requests, review.endings, strict=False)
+    if not any(turn.registry.intent(r.intent).articles == "answer" and end == "answered" for r, end in endings):
+        return []
+    links = {passage.title: passage.link for passage in passages_shown(turn.calls)}
+    return [
+        found("article", title=title, link=links[title], text="").replace(source=title, link=links[title])
+        for title in dict.fromkeys(review.articles)
+        if title in links
+    ]
