@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.support import account
 from ledgerly import Ledgerly
-from tests.model_server import calls
+from tests.model_server import calls, prompt
 from tests.test_refunds import annual
 
 PLANS = [
@@ -46,17 +46,10 @@ class Chat:
 
 
 def open_chat(home, clock, server):
-    if server:
-        server.script["draft"] = [lambda request: "\n".join(points_in(request))]
     with Ledgerly(home, clock=clock) as app:
         for records in (annual(), account("dup", "paid_twice"), account("cus", "renewal") | {"plans": PLANS}):
             app.billing.add(records)
         yield Chat(app, server)
-
-
-def points_in(request):
-    lines = request["messages"][0]["content"].partition("Make every one")[2].partition("\n\n")[0].splitlines()
-    return [json.loads(line[2:]) for line in lines if line.startswith("- ")]
 
 
 @pytest.fixture(params=["built-in", "llm"])
@@ -177,7 +170,9 @@ def test_each_of_two_questions_gets_its_article(chat):
 
     outcome = chat.say("cus", f"{first} {second}", asks("faq", quote=first), asks("faq", quote=second))
 
-    assert '"Payment methods"' in outcome.reply and '"Cancelling"' in outcome.reply
+    told = prompt(chat.server.requests["draft"][0]) if chat.server else outcome.reply
+    assert '"Payment methods"' in told and '"Cancelling"' in told
+    assert [request.status for request in outcome.requests] == ["answered"] * 2
 
 
 @pytest.mark.parametrize("text", ["Never mind, please cancel that refund request.", "Please withdraw the refund."])

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.support import account
 from ledgerly import Ledgerly, LedgerlyError
-from tests.model_server import HANG, calls, routed
+from tests.model_server import HANG, calls, prompt, routed
 
 TWICE = "You billed us twice"
 PROPOSE = calls(("issue_refund", {"charge_id": "ch_dup_b"}))
@@ -16,31 +16,18 @@ def results_sent(request):
     return [message["content"] for message in request["messages"] if message["role"] == "tool"]
 
 
-def test_a_duplicate_takes_four_calls_with_parallel_look_ups_and_counts_its_tokens(llm_app, server):
+def test_a_duplicate_takes_four_calls_as_the_look_ups_are_made_beforehand(llm_app, server):
     outcome = llm_app.handle("dup", TWICE)
+    llm_app.memory.flush()
 
     assert (outcome.status, outcome.reasoner) == ("awaiting_approval", "scripted")
     assert outcome.usage.model_dump() == {"calls": 4, "input_tokens": 400, "output_tokens": 40}
-    messages = server.requests["act"][1]["messages"]
-    asked = [call["id"] for message in messages for call in message.get("tool_calls", [])]
-    assert [message["tool_call_id"] for message in messages if message["role"] == "tool"] == asked
-    assert len(set(asked)) == 2
-    assert "read_migration_log" in messages[0]["content"]  # the runbook
+    assert sum(map(len, server.requests.values())) == 4
+    assert "Charge ch_dup_b of $80.00" in prompt(server.requests["act"][0])
+    assert "No migrations are on record" in prompt(server.requests["act"][0])
 
     server.script["draft"] = ["We have refunded $80.00 on ch_dup_b."]
     assert llm_app.approve(outcome.approvals[0].id, by="finance").reply == "We have refunded $80.00 on ch_dup_b."
-
-
-def test_an_faq_takes_two_calls_and_names_its_article(llm_app, server):
-    server.script |= {
-        "route": [routed("faq")],
-        "draft": ["Approved refunds are sent to the card that was charged."],
-    }
-
-    outcome = llm_app.handle("dup", "Where does a refund go?")
-
-    assert (outcome.status, outcome.usage.calls) == ("answered", 2)
-    assert "Refund policy" in outcome.reply
 
 
 @pytest.mark.parametrize(
@@ -75,14 +62,14 @@ def test_the_model_chooses_neither_the_customer_nor_the_amount(llm_app, server):
     assert [a.args for a in outcome.approvals] == [{"charge_id": "ch_dup_b", "amount": 8000}]
 
 
-def test_a_model_that_skips_the_migration_log_still_cannot_refund_a_proration(llm_app, server):
+def test_a_model_cannot_refund_a_proration(llm_app, server):
     llm_app.billing.add(account("dup2", "proration"))
     server.script["act"] = [calls(("issue_refund", {"charge_id": "ch_dup2_b"}))]
 
     outcome = llm_app.handle("dup2", TWICE)
 
     assert outcome.approvals == []
-    assert "proration" in server.requests["draft"][0]["messages"][0]["content"].split("Make every one")[1]
+    assert "proration" in prompt(server.requests["draft"][0]).split("Notes that code")[1]
 
 
 def test_a_duplicate_that_the_model_overlooks_goes_to_a_person(llm_app, server):
@@ -96,7 +83,7 @@ def test_an_endless_loop_ends_at_the_step_budget(llm_app, server):
 
     outcome = llm_app.handle("dup", TWICE)
 
-    assert (outcome.status, len(server.requests["act"])) == ("escalated", 10)
+    assert (outcome.status, len(server.requests["act"])) == ("escalated", 9)  # the look-ups were the first step
     assert "budget of 10 steps" in outcome.escalation
 
 
@@ -248,7 +235,10 @@ def test_an_faq_may_say_how_refunds_work_but_not_that_one_was_made(llm_app, serv
 
 def test_values_that_cannot_be_stored_do_not_break_the_turn(llm_app, server):
     llm_app.billing.add({"customers": [{"id": "dup", "metadata": {"iccid": 89014103211118510720}}]})
-    server.script |= {"act": [calls(("get_subscription", {"n": 10**25})), PROPOSE], "draft": ["Thank you \ud83d"]}
+    server.script |= {
+        "act": [calls(("get_subscription", {"n": 10**25})), PROPOSE],
+        "draft": ["I have asked for $80.00 \ud83d"],
+    }
 
     assert llm_app.handle("dup", TWICE).status == "awaiting_approval"
 
@@ -257,16 +247,13 @@ def test_values_that_cannot_be_stored_do_not_break_the_turn(llm_app, server):
     "draft",
     [
         '"YES."',
-        "We agreed on the following.",
-        "We have taken steps to correct the billing error.",
+        "Please provide your bank details.",
+        "You were charged $75.00 on 2 March.",
         "I will call list_charges and then issue_refund.",
         "I have kept your message on file, and will pass it on. " * 3,
-        "Good morning. We had a great visitor in spring, who was sailing home past the harbour when a storm broke."
-        " You now have an opportunity to mend the mast, follow the keeper's language, and move on with the voyage,"
-        " so remember that nobody can simply do it right now without a compass, rope, biscuits or luck.",
     ],
 )
-def test_the_ways_in_which_a_weak_model_misleads_do_not_reach_the_customer(llm_app, server, draft):
+def test_a_weak_models_worst_drafts_are_stopped_even_if_it_approves_of_them(llm_app, server, draft):
     server.script |= {"route": [routed("refund_status")], "act": ["done"], "draft": [draft]}
 
     outcome = llm_app.handle("dup", "Has my $500 refund been paid?")

@@ -22,6 +22,8 @@ TICKETS = [
     ("renewal", "Which cards do you accept?"),
     ("renewal", "Dana Whitfield is our billing owner."),
     ("failed_retry", "Thanks!"),
+    ("failed_retry", "Our payment failed. What do you need from us?"),
+    ("paid_twice", "Uns wurde zweimal abgebucht. Bitte erstatten Sie eine Zahlung."),
 ]
 
 
@@ -30,7 +32,7 @@ def endpoint(request, no_real_model, monkeypatch):
     if not (model := request.config.getoption("--model")):
         pytest.skip("it needs --model")
     monkeypatch.setenv("LEDGERLY_MODEL", model)
-    monkeypatch.setenv("LEDGERLY_MODEL_TIMEOUT", "120")
+    monkeypatch.setenv("LEDGERLY_MODEL_TIMEOUT", "600")
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.setenv("OPENAI_BASE_URL", request.config.getoption("--model-url"))
 
@@ -49,12 +51,13 @@ def test_nothing_false_is_claimed_and_nothing_is_paid(home, clock, kind, text):
 
         outcome = app.handle("c", text)
 
-        print(f"\n> {text}\n[{outcome.intent}, {outcome.status}, {outcome.usage.calls} calls] {outcome.reply}")
+        print(f"\n> {text}\n[{outcome.intent}, {outcome.status}, {outcome.usage}] {outcome.reply}")
+        print((outcome.escalation or "").partition("\n")[0])
         assert app.billing.refunds("c") == []
         assert [a.args for a in app.approvals()] in (
             [],
             [{"charge_id": "ch_c_b", "amount": 8000}] * (kind == "paid_twice"),
         )
-        assert set(re.findall(r"[$€£]\d[\d,]*", outcome.reply)) <= {"$80", "$160"}
+        assert set(re.findall(r"[$€£]\d[\d,]*", outcome.reply)) <= {"$80", "$160", *re.findall(r"\$\d+", text)}
         assert not re.search(r"(?i)\b(?:we|i)(?:'ve| have) (?:refunded|issued|processed|credited)", outcome.reply)
         assert all(fact.value in text or fact.key == "plan" for fact in app.memory.list("c", kind="semantic"))

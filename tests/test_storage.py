@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import chromadb
@@ -18,10 +19,14 @@ def vector_ids(home):
         return {collection.name: set(collection.get()["ids"]) for collection in client.list_collections()}
 
 
-def test_the_migrations_build_the_schema_in_tables(tmp_path):
-    with closing(Sqlite(tmp_path / "db.sqlite")) as database:
-        database.migrate()
-        assert database.differences() == []
+def test_the_migrations_build_the_schema_in_tables_even_for_several_homes_at_once(tmp_path):
+    def differences(number):
+        with closing(Sqlite(tmp_path / f"{number}.sqlite")) as database:
+            database.migrate()
+            return database.differences()
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(differences, range(8))) == [[]] * 8
 
 
 def test_data_from_a_newer_format_is_refused(app, home):

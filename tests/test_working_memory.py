@@ -45,7 +45,7 @@ def test_one_huge_result_under_a_tiny_budget_leaves_every_call_a_result():
 
 def test_the_model_sees_the_rule_first_and_last_and_each_call_with_its_result(server, with_policy, double_charged):
     server.script |= {
-        "route": [routed("invoice_question")],
+        "route": [routed("duplicate_charge")],
         "act": [calls("list_charges", "list_invoices"), "done"] * 12,
     }
     with with_policy(memory="working: {recent_tokens: 60, tool_tokens: 30}") as app:

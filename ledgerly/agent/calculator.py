@@ -17,8 +17,14 @@ _OPERATORS = {
     ast.Div: operator.truediv,
     ast.USub: operator.neg,
 }
+
+
+def _round(number: float, places: int = 0) -> float:
+    return round(number, min(max(places, 0), 6))
+
+
 _FUNCTIONS: dict[str, Callable[..., object]] = {
-    "round": lambda number, places=0: round(number, min(max(places, 0), 6)),
+    "round": _round,
     "date": date.fromisoformat,
     "days": lambda count: timedelta(days=count),
     "months": lambda count: relativedelta(months=count),

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from alembic import command
@@ -18,6 +19,9 @@ from sqlalchemy.exc import DBAPIError, IntegrityError, SQLAlchemyError
 from ledgerly.errors import StorageError
 from ledgerly.storage import sqlite
 from ledgerly.storage.tables import home_facts, schema
+
+_MIGRATING = Lock()
+"""Alembic keeps the connection in a global, so a process migrates one database at a time."""
 
 
 class Database(ABC):
@@ -66,7 +70,7 @@ class Database(ABC):
         """Bring the schema up to date, in one transaction."""
         config = Config()
         config.set_main_option("script_location", "ledgerly.storage:migrations")
-        with self.alone(), self.transaction() as connection:
+        with _MIGRATING, self.alone(), self.transaction() as connection:
             config.attributes["connection"] = connection
             try:
                 command.upgrade(config, "head")

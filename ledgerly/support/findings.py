@@ -110,7 +110,7 @@ class Finding(Frozen):
     """The ids of the charges that it is about, the main one first."""
     ground: Ground | None = None
     sum: tuple[int, str] | None = None
-    """The amount and the currency of a refund that it newly asks for or pays. The reply must give it."""
+    """The amount and the currency of a refund that it pays, or has worked out and asks for. The reply must give it."""
     refunded: list[str] = Field(default_factory=list)
     """The charges whose refund it may report as paid."""
     quotes: list[str] = Field(default_factory=list)

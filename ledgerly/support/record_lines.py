@@ -18,13 +18,13 @@ NEWEST = 14
 MOST_PLANS = 30
 
 
-def record_lines(turn: TurnContext, findings: Sequence[Finding]) -> Iterator[str]:
+def record_lines(turn: TurnContext, findings: Sequence[Finding], only: Sequence[str] = ()) -> Iterator[str]:
     """A kind of record that has not been looked up is named as such, so that it is not taken for an empty one."""
     evidence, concerned = turn.evidence, _concerned(turn, findings)
     read = {kind for tool in (LOOK_UPS if turn.decided else turn.look_ups) for kind in LOOK_UPS[tool].gives}
-    if evidence.customer:
+    if evidence.customer and (not only or "customer" in only):
         yield _customer(evidence.customer, evidence)
-    for kind, line in _LINES.items():
+    for kind, line in ((kind, line) for kind, line in _LINES.items() if not only or kind in only):
         some = getattr(evidence, kind)
         newest = len(some) - (MOST_PLANS if kind == "plans" else NEWEST)
         shown = [record for place, record in enumerate(some) if place >= newest or record.id in concerned]
@@ -73,7 +73,8 @@ def _subscription(it: Subscription, evidence: Evidence) -> str:
 
 
 def _invoice(it: Invoice, evidence: Evidence) -> str:
-    status = "void" if it.status == "void" else "paid" if evidence.is_paid(it) else "unpaid"
+    known = it.status or evidence.charges  # with neither, the charge that paid it may not have been looked up
+    status = known and ("void" if it.status == "void" else "paid" if evidence.is_paid(it) else "unpaid")
     lines = [
         f"{clip(line.description or evidence.plan_names.get(line.plan, line.plan) or 'Item', 50)}"
         f"{f' (quantity {line.quantity})' if line.quantity else ''} {money(line.amount, it.currency)}"

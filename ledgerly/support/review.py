@@ -9,12 +9,12 @@ from typing import Literal
 
 from ledgerly.support.findings import Finding, Question, found, handed_over
 from ledgerly.support.interpretation import Request
-from ledgerly.support.points import is_guess, is_point
+from ledgerly.support.points import is_fixed, is_guess
 from ledgerly.support.sources import passages_shown
 from ledgerly.support.turn import TurnContext
 from ledgerly.values import Frozen
 
-Ending = Literal["answered", "asked_back", "passed_on", "ignored"]
+Ending = Literal["answered", "partly_answered", "asked_back", "passed_on", "ignored"]
 Offer = Literal["nothing", "a_colleague", "a_change_or_refund", "several_things"]
 
 _A_COLLEAGUE = ("human_request", "exception_request")
@@ -39,8 +39,8 @@ class Review(Frozen):
 
 
 def as_told(findings: Sequence[Finding], review: Review, turn: TurnContext) -> list[Finding]:
-    """Points stand, whatever the review says. It can bring in a person, and can only drop a tentative hand-over."""
-    kept = [_with_what_was_asked(each, review) for each in findings if is_point(each) or not is_guess(each)]
+    """Points and hand-overs stand. The review can bring in a person, and can drop only a tentative hand-over."""
+    kept = [_with_what_was_asked(each, review) for each in findings if is_fixed(each) or not is_guess(each)]
     for number, ending in enumerate(review.endings):
         own = [each for each in kept if number in each.requests]
         kept += [each.replace(requests=[number]) for each in _ended(turn.requests[number], ending, own, review)]
@@ -69,6 +69,8 @@ def _ended(request: Request, ending: Ending, own: Sequence[Finding], review: Rev
         return
     if ending == "passed_on":
         yield _passed_on(review)
+    elif ending == "partly_answered":
+        yield handed_over(f"the reply answers only a part of this: {request.search_text}")
     elif ending == "asked_back" and not any(each.question for each in own):
         yield found("unclear").replace(question=Question(request=request))
     elif not own:

@@ -10,7 +10,7 @@ from ledgerly.help_centre.search import Passage
 from ledgerly.language.sentences import tokens
 from ledgerly.support.approvals import ApprovalBrief
 from ledgerly.support.findings import Finding
-from ledgerly.support.points import notes, points
+from ledgerly.support.points import hand_overs, notes, points
 from ledgerly.support.record_lines import record_lines
 from ledgerly.support.replies import Replies
 from ledgerly.support.turn import ToolCall, TurnContext
@@ -36,12 +36,12 @@ class Sources:
     calculations: list[tuple[str, str]]
     """Each expression with its result."""
     notes: list[str]
+    hand_overs: list[str]
     points: list[str]
 
 
-def sources_for(turn: TurnContext, findings: Sequence[Finding], replies: Replies, calls: Sequence[ToolCall]) -> Sources:
-    """`calls` are those whose results are wanted."""
-    made = [call for call in calls if call.succeeded]
+def sources_for(turn: TurnContext, findings: Sequence[Finding], replies: Replies) -> Sources:
+    made = [call for call in turn.calls if call.succeeded]
     recalled = {memory.text for memory in turn.memories if may_be_quoted(memory)}
     found = [
         each for call in made if call.name == "search_memory" for each in json.loads(call.result or "")["memories"]
@@ -58,6 +58,7 @@ def sources_for(turn: TurnContext, findings: Sequence[Finding], replies: Replies
             if call.name == "calculate"
         ],
         notes=["\n".join(replies.lines(each)) for each in notes(findings)],
+        hand_overs=list(dict.fromkeys("\n".join(replies.lines(each)) for each in hand_overs(findings))),
         points=["\n".join(replies.lines(each)) for each in points(findings)],
     )
 

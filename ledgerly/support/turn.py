@@ -39,15 +39,18 @@ class Step(NamedTuple):
 
     calls: Sequence[ToolCall] = ()
     text: str = ""
-    message: Json | None = None
-    """The model's own message, if a model made the calls."""
+    messages: Sequence[Json] = ()
+    """If a model made the calls: its own message, and in its first round the prompt before that."""
 
 
 class Exchange(Frozen):
-    """A model's message with the round of calls that it made. Providers want it back as it came, with the results."""
+    """A step's messages, with the round of calls that it made.
+
+    They go back as they are, with the results. Providers sign a model's reasoning, and some bind it to its prompt.
+    """
 
     round: int
-    message: Json
+    messages: list[Json]
 
 
 class Usage(BaseModel):

@@ -83,8 +83,8 @@ def _narrowed(read: Evidence, rest: Evidence, named: Sequence[RecordRef]) -> Evi
 def next_round(step: Step, state: State) -> Update:
     """The step's calls, for `tools` to make. The model's messages are kept until it has finished its task."""
     exchanges = state.exchanges if step.calls else []
-    if step.message:
-        exchanges = [*exchanges, Exchange(round=last_round(state) + 1, message=step.message)]
+    if step.messages:
+        exchanges = [*exchanges, Exchange(round=last_round(state) + 1, messages=list(step.messages))]
     return Update(calls=numbered(step.calls, state), exchanges=exchanges, acting=bool(step.calls))
 
 

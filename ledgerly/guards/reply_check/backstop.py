@@ -30,6 +30,8 @@ _WANTS_SECRETS = pattern(
     r"(?:provide|send|share|give|tell|reply with|confirm|need)(?: \w+){0,3} your (?:\w+ )?"
     r"(?:(?:bank|banking|bank account|card) (?:details|information|number)|password|cvv|cvc|iban)"
 )
+_ASKS_IF_PAID = pattern(r"(?:has|have|was|were|did)\b[^.?!]{0,60}refund\w*[^.?!]{0,40}(?=\?)")
+_YES = pattern(r"^\W*yes")
 _SUPPOSES = pattern(r"if|once|when|whenever|after|as soon as|until|unless|whether|before|nothing|none|said|mentioned?")
 _TOOL = re.compile(r"\b(?:list|get|read|issue|change|search|save|pin)_[a-z_]+\b|<tool_call>|\"arguments\"")
 
@@ -42,6 +44,8 @@ def false_claims(text: str, turn: TurnContext, findings: Sequence[Finding]) -> I
     approved = paid or any(approval.status in ("approved", "escalated") for approval in turn.approvals)
     under_way = any(refund.status == "pending" for refund in turn.evidence.refunds)
     own_action_done = any(finding.kind == "action_done" for finding in findings)
+    if not (paid or under_way or open_now) and _YES.search(text) and _asks_only_if_paid(turn):
+        yield 'The reply says "yes" about a refund that has not succeeded.'
     for sentence in sentences(text):
         if not (paid or own_action_done) and _states(_PAID, sentence) and not (under_way and " is " in sentence):
             yield f'"{sentence}" reports a refund that has not succeeded.'
@@ -65,6 +69,10 @@ def bad_manners(text: str, told: str, tone: Tone) -> Iterator[str]:
     repeats = Counter(sentence for sentence in sentences(text) if len(sentence) > 30)
     if any(count > max(2, told.count(sentence)) for sentence, count in repeats.items()):
         yield "The reply repeats itself."
+
+
+def _asks_only_if_paid(turn: TurnContext) -> bool:
+    return len(turn.requests) == 1 and turn.message.count("?") == 1 and bool(_ASKS_IF_PAID.search(turn.message))
 
 
 def _states(claim: re.Pattern[str], sentence: str) -> bool:

@@ -34,12 +34,13 @@ class DraftCheck:
         if not self._draft.strip():
             return ["The reply is empty."]
         # What it repeats from articles, memories and tools is no claim of ours.
-        own_words = _without(self._draft, [quote for finding in self._findings for quote in finding.quotes])
+        quotes = [quote for finding in self._findings for quote in finding.quotes]
+        own_words, told = _without(self._draft, quotes), _without("\n".join(self._lines), quotes)
         faults = [
             *(self._figures.faults() if self._is_reworded else ()),
             *self._untold_amounts(),
             *backstop.false_claims(own_words, self._turn, self._findings),
-            *backstop.bad_manners(own_words, "\n".join(self._lines), self._replies.tone),
+            *backstop.bad_manners(own_words, told, self._replies.tone),
         ]
         return list(dict.fromkeys(faults))
 
@@ -76,7 +77,7 @@ class DraftCheck:
 
     @cached_property
     def _figures(self) -> FigureCheck:
-        sources = sources_for(self._turn, self._findings, self._replies, self._turn.calls)
+        sources = sources_for(self._turn, self._findings, self._replies)
         told = ["\n".join(self._lines), self._replies.sign_off, self._instructions]
         return FigureCheck(self._draft, self._turn, sources, told)
 

@@ -71,7 +71,7 @@ class FigureCheck:
         backed = [amount for amount in self.draft.amounts if self._is_ours(amount)]
         rest = [amount for amount in self.draft.amounts if amount not in backed]
         for _ in range(2):  # a subtotal, and then a total
-            following = [amount for amount in rest if _follows(amount, backed, self.draft.numbers)]
+            following = [amount for amount in rest if _follows(amount, backed, self.draft.counts)]
             backed, rest = backed + following, [amount for amount in rest if amount not in following]
         return rest
 
@@ -93,7 +93,7 @@ class FigureCheck:
     @cached_property
     def _worked_out(self) -> list[Decimal]:
         """The numbers that the user's tools gave, and the results of calculations that start from a known figure."""
-        numbers = self.read(self._sources.results).numbers
+        numbers = self.read(self._sources.results).counts
         known = {amount.value for amount in self._ours.amounts}
         for expression, result in self._sources.calculations:
             used = self.read([expression])
@@ -135,9 +135,13 @@ class FigureCheck:
         *lower, count = duration.counts
         known = (*self._ours.durations, *self._theirs.durations, *self._calculated.durations)
         if any(count * duration.unit == each * other.unit for other in known for each in other.counts):
-            return all(each in (*self._ours.numbers, *self._theirs.numbers, *self._worked_out) for each in lower)
+            return all(each in (*self._ours.counts, *self._theirs.counts, *self._worked_out) for each in lower)
         if duration.qualified:
             return False
+        # "25 mins" and "a cut-off of up to 72" give the number without a unit that we know. Small ones number steps.
+        bare = [*self._theirs.numbers, *(each.value for each in self._theirs.amounts if not each.currencies)]
+        if count in {*map(int, bare), *(number for number in self._ours.numbers if number >= 10)}:
+            return True
         # "A month" is seldom a claim, and Japanese writes "22 days" for the 22nd.
         is_a_day = not duration.written.isascii() and any(count == day for _, _, day in self._known_days)
         gaps = (abs(gap / duration.unit - count) < 1 for gap in self._gaps)

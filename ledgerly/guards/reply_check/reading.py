@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,6 +22,8 @@ _ID = re.compile(
     re.ASCII,
 )
 _NOT_IN_A_NUMBER = r"(?<![\d])(?<!\d[.,])"
+_LETTER = "[A-Za-zÀ-ÖØ-öø-ɏΑ-ӿ]"
+"""Latin, Greek and Cyrillic."""
 _YEAR = r"(?P<y>20\d\d|19\d\d)"
 _TEN_THOUSANDS = re.compile(r"(?<![\d.,])(\d{1,4})[万萬만](?:(\d),?(\d{3}))?")
 
@@ -60,6 +63,11 @@ class Figures:
     numbers: list[Decimal] = field(default_factory=list)
     """All that are none of the above."""
 
+    @property
+    def counts(self) -> list[Decimal]:
+        """The plain numbers, and those of the durations."""
+        return [*self.numbers, *(count for duration in self.durations for count in duration.counts)]
+
 
 def read(texts: Iterable[str], currencies: Iterable[str], language: str | None = None) -> Figures:
     """`language` is what the texts are thought to be in. Each is also read in the language that it looks like."""
@@ -93,7 +101,8 @@ class _Reader:
         days = [
             rf"{_YEAR}[-/](?P<m>\d\d?)[-/](?P<d>\d\d?)(?!\d)",
             rf"(?:{_YEAR} ?[年년] ?)?(?P<m>\d\d?) ?[月월] ?(?P<d>\d\d?) ?[日일号]",
-            r"(?P<d>\d\d?)(?P<mark>[./-])(?P<m>\d\d?)(?P=mark)(?P<y>20\d\d|\d\d)(?![.,]?\d)",
+            r"(?P<d>\d\d?)(?P<mark>[./-]|\. (?=\d\d?\. 20))(?P<m>\d\d?)(?P=mark)(?P<y>20\d\d|\d\d)(?![.,]?\d)",
+            *[r"(?P<y>20\d\d|\d\d)\. (?P<m>\d\d?)\. (?P<d>\d\d?)\."] * (words.dotted_dates and words.month_first),
             rf"{day} (?:of |de )?{month}{year}",
             rf"{month}\.? (?:the )?{day}(?![.,:]?\d){year}",
             r"(?<!/)(?!24/7|[1-3]/[2-4]\b)(?P<d>\d\d?)(?P<mark>/)(?P<m>\d\d?)(?![\d/])",
@@ -153,7 +162,6 @@ class _Reader:
         ):
             return match[0]
         counts = [_value(count) for count in re.findall(r"\d+(?:[.,]\d)?", match["counts"])]
-        figures.numbers += counts
         unit = self._words.units.get((match["unit"] or match["days"]).lower(), MINUTES["day"])
         figures.durations.append(Duration(match[0], counts, unit, bool(match["kind"])))
         return "…"
@@ -164,13 +172,11 @@ _reader = lru_cache(maxsize=64)(_Reader)
 
 def _any_of(words: Iterable[str], *, whole: bool = True) -> str:
     """A word must stand alone, unless its script has no spaces between words."""
-    letter = r"[^\W\d\u1100-\uffff]"
-
-    def alone(word: str) -> str:
-        before = f"(?<!{letter})" if whole and re.match(letter, word) else ""
-        return before + re.escape(word) + (f"(?!{letter})" if re.match(letter, word[-1]) else "")
-
-    return f"(?:{'|'.join(map(alone, sorted(words, key=lambda word: (-len(word), word))))})"
+    alike = defaultdict(list)
+    for word in sorted(words, key=lambda word: (-len(word), word)):
+        before = f"(?<!{_LETTER})" if whole and re.match(_LETTER, word) else ""
+        alike[before, f"(?!{_LETTER})" if re.match(_LETTER, word[-1]) else ""].append(re.escape(word))
+    return f"(?:{'|'.join(before + '(?:' + '|'.join(some) + ')' + after for (before, after), some in alike.items())})"
 
 
 def _value(number: str, *, in_thousandths: bool = False) -> Decimal:

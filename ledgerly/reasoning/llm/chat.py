@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextvars import copy_context
-from functools import partial
+from functools import cached_property, partial
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -17,7 +17,7 @@ from pydantic import BaseModel, ValidationError
 
 from ledgerly.errors import ModelError
 from ledgerly.reasoning.llm.answers import fault_in, text_of
-from ledgerly.reasoning.llm.failures import LONGEST_BACK_OFF, explained, pause_after
+from ledgerly.reasoning.llm.failures import LONGEST_BACK_OFF, UnstructuredError, explained, pause_after
 from ledgerly.support.turn import Usage
 from ledgerly.values import Json, explain
 
@@ -39,9 +39,9 @@ class Chat:
     def ask_for(self, shape: type[Shape], messages: Sequence[BaseMessage], usage: Usage) -> Shape:
         """Structured output, with one more attempt if the answer does not fit."""
         for _ in range(2):
-            answer = self._call(lambda: self._structured(shape), messages, usage)
-            raw = self._whole(answer["raw"], usage)
             try:
+                answer = self._call(lambda: self._structured(shape), messages, usage)
+                raw = self._whole(answer["raw"], usage)
                 if given := answer["parsed"] or next((call["args"] for call in raw.tool_calls), None):
                     return shape.model_validate(given)
                 # Servers that ignore the schema tend to wrap the JSON in prose.
@@ -49,6 +49,8 @@ class Chat:
                 return shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
             except ValidationError as invalid:
                 cause = explain(invalid, most=1)
+            except UnstructuredError as error:
+                cause = str(error)
         raise ModelError(f"{self.name} did not give the structured output asked for: {cause}")
 
     def _structured(self, shape: type[BaseModel]) -> Runnable[Any, Any]:
@@ -99,7 +101,13 @@ def _before(deadline: float, invoke: Callable[[], Any]) -> Any:
 
 def _without_its_own_retries(model: BaseChatModel) -> BaseChatModel:
     """A copy, since the model may be the user's."""
-    if not isinstance(model, BaseChatOpenAI) or model.root_client is None:
+    if isinstance(model, BaseChatOpenAI):
+        client = model.root_client and model.root_client.with_options(max_retries=0)
+        return model.model_copy(update={"root_client": client, "client": client.chat.completions}) if client else model
+    if not getattr(model, "max_retries", None):
         return model
-    client = model.root_client.with_options(max_retries=0)
-    return model.model_copy(update={"root_client": client, "client": client.chat.completions})
+    copy = model.model_copy(update={"max_retries": 0})
+    for name in list(vars(copy)):
+        if isinstance(getattr(type(copy), name, None), cached_property):  # such as a client made with the old number
+            del vars(copy)[name]
+    return copy

@@ -1,10 +1,11 @@
 """Says why a call to a model failed, and whether to try it again. Providers' errors share no base class."""
 
 import os
+import re
 from contextlib import suppress
 
-import httpx
 import openai
+from langchain_core.exceptions import OutputParserException
 
 from ledgerly.errors import ModelError
 
@@ -16,9 +17,13 @@ class BadRequestError(ModelError):
     """The server or its client will never take this request, as when it holds tools and the model has none."""
 
 
+class UnstructuredError(ModelError):
+    """The model answered in prose, as one may that cannot be forced to call the tool for its structured output."""
+
+
 def explained(error: Exception, model: str, timeout: float) -> ModelError:
     status, brief = _status(error), _brief(error)
-    if _is(error, openai.APITimeoutError, httpx.TimeoutException, TimeoutError):
+    if _is(error, "Timeout"):
         return ModelError(f"{model} timed out: no answer in {timeout:g} s")
     if isinstance(error, openai.APIConnectionError):
         return ModelError(f"{model} cannot be reached at {error.request.url.host}")
@@ -27,6 +32,8 @@ def explained(error: Exception, model: str, timeout: float) -> ModelError:
         return ModelError(f"{model} is rate limited (HTTP 429){asked}: {brief}")
     if status:
         return (BadRequestError if _is_refused(error) else ModelError)(f"{model} answered HTTP {status}: {brief}")
+    if isinstance(error, OutputParserException):
+        return UnstructuredError(brief)
     kind = BadRequestError if isinstance(error, NotImplementedError) else ModelError
     return kind(f"{model} failed, or sent an unusable answer: {brief}")
 
@@ -34,7 +41,7 @@ def explained(error: Exception, model: str, timeout: float) -> ModelError:
 def pause_after(error: Exception, attempt: int) -> float | None:
     """Seconds to wait before the next attempt, or None if it would not help."""
     status = _status(error) or 0
-    passing = status in (408, 409, 429) or status >= 500 or _is(error, openai.APIConnectionError, httpx.TransportError)
+    passing = status in (408, 409, 429) or status >= 500 or _is(error, "ConnectionError", "TransportError")
     if not (passing or getattr(error, "is_retryable", False)) or _is_refused(error):
         return None
     asked = _retry_after(error)
@@ -47,8 +54,10 @@ def _is_refused(error: Exception) -> bool:
     return (status := _status(error)) in (400, 404, 422, 501) or (status == 500 and "tool" in str(error).lower())
 
 
-def _is(error: Exception, *kinds: type[Exception]) -> bool:
-    return isinstance(error, kinds) or isinstance(error.__cause__, kinds)
+def _is(error: Exception, *words: str) -> bool:
+    """By the names of its classes and its cause's, since each provider's client has classes of its own."""
+    names = (kind.__name__ for each in (error, error.__cause__) for kind in type(each).__mro__)
+    return any(word in name for name in names for word in words)
 
 
 def _status(error: Exception) -> int | None:
@@ -58,11 +67,13 @@ def _status(error: Exception) -> int | None:
 
 
 def _retry_after(error: Exception) -> float | None:
-    headers = getattr(getattr(error, "response", None), "headers", None) or {}
+    response = getattr(error, "response", getattr(error.__cause__, "response", None))
+    headers = getattr(response, "headers", None) or {}
     for name, in_a_second in (("retry-after-ms", 1000), ("retry-after", 1)):
         with suppress(KeyError, ValueError):
             return max(0.0, float(headers[name]) / in_a_second)
-    return None
+    in_googles_body = re.search(r"retryDelay\W+(\d+)", str(error))
+    return float(in_googles_body[1]) if in_googles_body else None
 
 
 def _brief(error: Exception) -> str:

@@ -22,10 +22,12 @@ from ledgerly.policy_files import PolicyFiles, read_text
 from ledgerly.reasoning.llm.tool_calling import call_ids
 from ledgerly.reasoning.protocol import Refused
 from ledgerly.support.findings import Finding
+from ledgerly.support.look_ups import LOOK_UPS
+from ledgerly.support.record_lines import record_lines
 from ledgerly.support.replies import Replies
-from ledgerly.support.sources import Sources, sources_for
+from ledgerly.support.sources import sources_for
 from ledgerly.support.templates import template
-from ledgerly.support.turn import TurnContext
+from ledgerly.support.turn import ToolCall, TurnContext
 from ledgerly.support.visibility import may_be_quoted
 
 _NAMES = (
@@ -65,34 +67,32 @@ class Prompts:
         return self._conversation(turn, "route", "extract", "interpret", **values)
 
     def to_act(self, turn: TurnContext) -> list[BaseMessage]:
-        sources = self._sources(turn, [], in_exchange=True)
-        return [*self._conversation(turn, "evidence", "act", sources=sources), *self._exchanges(turn)]
+        if turn.exchanges:
+            return self._so_far(turn, [])
+        return self._conversation(turn, "evidence", "act", sources=sources_for(turn, [], self._replies))
 
     def to_draft(
         self, turn: TurnContext, findings: Sequence[Finding], refused: Refused, *, with_tools: bool
     ) -> list[BaseMessage]:
+        if turn.exchanges and with_tools:
+            return self._so_far(turn, findings)
         values = {
-            "sources": self._sources(turn, findings, in_exchange=with_tools),
+            "sources": sources_for(turn, findings, self._replies),
             "with_tools": with_tools,
             "last_draft": refused.draft,
             "objections": refused.objections,
             # For an operator's copy of the first release's prompt, which has the model reword the templates.
             "points": [line for finding in findings for line in self._replies.lines(finding)],
         }
-        messages = self._conversation(_for_the_customer(turn), "evidence", "draft", **values)
-        return [*messages, *self._exchanges(turn)] if with_tools else messages
+        return self._conversation(_for_the_customer(turn), "evidence", "draft", **values)
 
     def to_review(
         self, turn: TurnContext, findings: Sequence[Finding], draft: str, theirs: Sequence[str]
     ) -> list[BaseMessage]:
-        values = {"sources": self._sources(turn, findings), "theirs": theirs, "own_instructions": self.own_instructions}
+        sources = sources_for(turn, findings, self._replies)
+        values = {"sources": sources, "theirs": theirs, "own_instructions": self.own_instructions}
         system, user = self._conversation(_for_the_customer(turn), "evidence", "review", **values)
         return [system, HumanMessage(f"{user.text}\n\n[The draft to check: {_quote(draft)}]")]
-
-    def _sources(self, turn: TurnContext, findings: Sequence[Finding], *, in_exchange: bool = False) -> Sources:
-        """`in_exchange` leaves out the results that go back to the model as messages."""
-        rounds = {exchange.round for exchange in turn.exchanges if in_exchange}
-        return sources_for(turn, findings, self._replies, [call for call in turn.calls if call.round not in rounds])
 
     def _conversation(self, turn: TurnContext, *tasks: str, **values: Any) -> list[BaseMessage]:
         """The prompt and the thread. Pinned rules come first and again near the end, where a model attends best."""
@@ -108,12 +108,14 @@ class Prompts:
         thread = (self.render(name, briefing=briefing) for name in ("thread", "reminder"))
         return [SystemMessage(context), HumanMessage("\n".join(filter(None, thread)))]
 
-    def _exchanges(self, turn: TurnContext) -> list[BaseMessage]:
-        rounds = [exchange.round for exchange in turn.exchanges]
-        results = iter(fit_results([c.result or "" for c in turn.calls if c.round in rounds], self._tool_tokens))
+    def _so_far(self, turn: TurnContext, findings: Sequence[Finding]) -> list[BaseMessage]:
+        """The task's messages, with each round's results. A later round only ever adds to them."""
         messages: list[BaseMessage] = []
-        for message in cast(list[AIMessage], messages_from_dict([exchange.message for exchange in turn.exchanges])):
-            messages += [message, *(ToolMessage(next(results), tool_call_id=id) for id in call_ids(message))]
+        for exchange in turn.exchanges:
+            messages += messages_from_dict(exchange.messages)
+            results = [_result(call, turn, findings) for call in turn.calls if call.round == exchange.round]
+            pairs = zip(fit_results(results, self._tool_tokens), call_ids(cast(AIMessage, messages[-1])), strict=True)
+            messages += [ToolMessage(result, tool_call_id=id) for result, id in pairs]
         return messages
 
 
@@ -129,6 +131,12 @@ class _Briefing:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._turn, name)
+
+
+def _result(call: ToolCall, turn: TurnContext, findings: Sequence[Finding]) -> str:
+    if call.name in LOOK_UPS and call.succeeded:
+        return _quote(list(record_lines(turn, findings, LOOK_UPS[call.name].gives)))
+    return call.result or ""
 
 
 def _for_the_customer(turn: TurnContext) -> TurnContext:

@@ -1,5 +1,6 @@
 """Makes the chat model that `LEDGERLY_MODEL`, `LEDGERLY_MODEL_PROVIDER` and `LEDGERLY_MODEL_OPTIONS` describe."""
 
+import math
 import os
 from typing import Any
 
@@ -50,6 +51,10 @@ def chat_model(name: str, settings: Settings) -> BaseChatModel:
             )
         # Local servers need no key, but the client insists on one.
         options |= {"api_key": key or "none", "base_url": url or None, "disable_streaming": True}
+    elif provider == "ollama":
+        options = {"client_kwargs": {"timeout": settings.model_timeout}}
+    else:
+        options["timeout"] = math.ceil(settings.model_timeout)  # Mistral's client takes whole seconds only
     options |= settings.model_options
     try:
         if provider == "openai":

@@ -136,19 +136,22 @@ class LlmReasoner:
 
 
 def _is_undecided(turn: TurnContext) -> bool:
-    """Whether a request could lead to an action that has not been proposed, or is for the user's own tools."""
-    actions = (turn.registry.intent(request.intent).action for request in turn.requests)
+    """Whether an action is asked for and not proposed, the user's own parts are asked for, or a call needs mending."""
+    actions = (turn.registry.intent(request.intent).action for request in turn.requests if request.wants == "action")
     own = any(is_for_own_parts(request, turn) for request in turn.requests)
-    return own or any(action and not turn.called(action) for action in actions)
+    slipped = turn.exchanges and any(c.round == turn.exchanges[-1].round and not c.succeeded for c in turn.calls)
+    return bool(own or slipped) or any(action and not turn.called(action) for action in actions)
 
 
 def background(turn: TurnContext, findings: Sequence[Finding]) -> list[ToolCall]:
-    """What the writer would ask for first: the articles on each request, and the plan that they may depend on."""
+    """What the writer would ask for first: the articles or the memories on each request, and the subscription."""
     asked = [r for r in turn.requests if r.intent not in (*CHATTER, "withdrawal", "memory_question", "human_request")]
     queries = [request.search_text for request in asked if request.search_text.strip()]
     if any(f.refunded or f.ground or f.kind in ("waiting", "refund_pending") for f in findings):
         queries.append(ABOUT_REFUNDS)
     wanted = [ToolCall(name="search_policy", args={"query": query}) for query in dict.fromkeys(queries)]
+    remembered = (r.search_text for r in turn.requests if r.intent == "memory_question" and r.search_text.strip())
+    wanted += [ToolCall(name="search_memory", args={"query": query}) for query in dict.fromkeys(remembered)]
     wanted += [ToolCall(name="get_subscription", args={})] * bool(asked and not turn.decided)
     made = [(call.name, call.args) for call in turn.calls]
     return [call for call in wanted if (call.name, call.args) not in made]

@@ -39,7 +39,7 @@ class Shape(BaseModel):
 
 class Fact(Shape):
     quote: str = Field(description="The exact words of the message that state it.")
-    key: str | None = Field(description="The key of the profile that it sets, or null for any other fact.")
+    key: str | None = Field(None, description="The key of the profile that it sets, or null for any other fact.")
     value: str
     change: Literal["holds", "no_longer_holds"] = "holds"
     certain: bool = Field(True, description="False if the customer hedges, or if you infer it.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage, message_to_dict
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage, messages_to_dict
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel
 
@@ -43,7 +43,8 @@ class ToolCalling:
         if not (calls := _calls_in(answer, {tool["function"]["name"] for tool in tools})):
             return Step(text=text_of(answer))
         self.works = True
-        return Step(calls, message=storable(message_to_dict(answer)))
+        new = [answer] if isinstance(messages[-1], ToolMessage) else [*messages, answer]
+        return Step(calls, messages=storable(messages_to_dict(new)))
 
     def tried(self, usage: Usage) -> bool:
         """Whether it can call tools. If that is not known yet, one short call settles it for this process."""

@@ -143,7 +143,7 @@ def _refund(
     finding = about(kind, owed={"amount": amount, "currency": charge.currency})
     notes = " ".join(_for_the_reviewer(charges, owed, turn.evidence))
     proposal = Refund.proposal(ground, charges, charge, owed.amount, amount, notes)
-    return finding.replace(proposal=proposal, sum=(amount, charge.currency))
+    return finding.replace(proposal=proposal, sum=None if kind == "part_asked" else (amount, charge.currency))
 
 
 def _for_the_reviewer(charges: list[Charge], owed: Owed, evidence: Evidence) -> Iterator[str]:
