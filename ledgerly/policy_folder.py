@@ -105,7 +105,7 @@ def _with_actions(intents: dict[str, IntentExamples], parts: Parts) -> dict[str,
 def _runbooks(files: PolicyFiles, registry: Registry) -> dict[str, Runbook]:
     """The runbooks, checked, and with those that they call written out."""
     found, ready = files.load_each("runbooks", Runbook), {}
-    ours = [name for name in TOOLS if name in ("search_policy", "escalate")]
+    ours = [name for name in TOOLS if not name.endswith("_memory") and name != "calculate"]
     tools = [*LOOK_UPS, *ours, *registry.actions, *registry.own_tools]
     for name, runbook in found.items():
         where = f"{files.path('runbooks')}/{name}.yaml"

@@ -46,8 +46,8 @@ def review(*unsupported, **fields):
         approving = {"point": True, "request": "answered", "amount": "as_a_fact"}
         asked = request["response_format"]["json_schema"]["schema"]["properties"]
         numbered = {name: approving[kind] for name in asked if (kind := name.partition("_")[0]) in approving}
-        offered = 'reply \\"yes\\" and I will ask for a refund' in request["messages"][-1]["content"].rpartition("[")[2]
-        numbered |= {"yes_asks_for": "a_change_or_refund"} if offered else {}
+        held, draft = "the_held_offer is" in prompt(request), request["messages"][-1]["content"].rpartition("[")[2]
+        numbered |= {"yes_asks_for": "the_held_offer"} if held and "yes" in draft else {}
         statements = [{"says": says, "supported": False} for says in unsupported]
         return json.dumps({"statements": statements, "asks_for_secrets": False} | numbered | fields)
 

@@ -1,6 +1,7 @@
 """A model writes from the evidence, its review checks the meaning, and the ticket does what the customer was told."""
 
 import json
+from datetime import timedelta
 from typing import Annotated
 
 import pytest
@@ -116,7 +117,7 @@ def test_the_writer_cannot_propose(llm_app, server):
         (review(request_1="ignored"), "neither answers nor passes on"),
         (review(asks_for_secrets=True), "asks for a secret"),
         (review(wrong_language=True), "customer's language"),
-        (review(yes_asks_for="several_things"), "more than one thing"),
+        (review(yes_asks_for="several_things"), "Keep one"),
     ],
 )
 def test_what_the_review_finds_goes_back_to_the_writer(llm_app, server, first, objection):
@@ -183,7 +184,9 @@ def test_a_review_cannot_call_off_a_hand_over_that_code_decided(llm_app, server)
     assert "asks to cancel" in llm_app.handle("dup", "Cancel us").escalation
 
 
-@pytest.mark.parametrize(("offer", "proposed"), [("a_change_or_refund", 1), ("nothing", 0), ("a_colleague", 0)])
+@pytest.mark.parametrize(
+    ("offer", "proposed"), [("the_held_offer", 1), ("something_else", 0), ("nothing", 0), ("a_colleague", 0)]
+)
 def test_a_yes_consents_only_to_what_the_reply_offered(llm_app, server, offer, proposed):
     llm_app.billing.add({"plans": PLANS})
     server.script |= {
@@ -208,6 +211,77 @@ def test_the_models_summary_is_kept_beside_ours(llm_app, server, intent, stage):
     escalation = llm_app.handle("dup", TWICE).escalation
 
     assert "Their auditor is waiting." in escalation and "Checked: " in escalation
+
+
+def test_a_new_offer_takes_the_place_of_an_older_one(llm_app, server):
+    llm_app.billing.add({"plans": PLANS})
+    asked = reads("plan_change", wants="information", plan="business")
+    server.script |= {
+        "route": asked + reads("faq") + reads("small_talk", answer="yes"),
+        "act": [calls(("change_plan", {"plan": "business"}))],
+        "review": [review(), review(yes_asks_for="something_else"), review()],
+    }
+
+    for text in ("What would Business cost?", "Is there a smaller plan?", "Yes"):
+        assert llm_app.handle("dup", text, ticket_id="t").approvals == []
+
+
+@pytest.mark.parametrize(
+    ("route", "found", "cause"),
+    [
+        (reads("unclear"), review(yes_asks_for="a_colleague"), "must ask this"),
+        (reads("refund_request", wants="action"), review(), "Nothing has been done"),
+        (reads("duplicate_charge"), review(request_1="partly_answered"), "only a part"),
+    ],
+)
+def test_no_request_ends_nowhere_behind_a_reply_that_reads_well(llm_app, server, route, found, cause):
+    llm_app.billing.add(account("two", "renewal"))
+    server.script |= {"route": route, "review": [found]}
+
+    assert cause in llm_app.handle("two" if "Nothing" in cause else "dup", "About our bill").escalation
+
+
+def test_the_writers_search_of_memory_finds_no_runbook_or_lesson(llm_app, server):
+    query = "A second charge after a plan migration"
+    server.script |= {
+        "route": reads("memory_question", query),
+        "draft": [calls(("search_memory", {"query": query})), "No."],
+    }
+
+    llm_app.handle("dup", "What do you remember of double billing after a migration?")
+
+    assert "migration log" not in json.dumps([server.requests["draft"], server.requests["review"]])
+
+
+def test_what_is_forgotten_while_an_approval_waits_is_not_told_with_the_decision(llm_app, server):
+    llm_app.memory.remember("dup", "We were billed twice at the Zanzibar office.")
+    approval = llm_app.handle("dup", TWICE).approvals[0]
+    assert "Zanzibar" in prompt(server.requests["draft"][-1])
+
+    llm_app.memory.forget(next(each.id for each in llm_app.memory.list("dup") if "Zanzibar" in each.text))
+    llm_app.approve(approval.id, by="finance")
+
+    assert "Zanzibar" not in prompt(server.requests["draft"][-1])
+
+
+def test_an_older_refund_does_not_back_a_claim_about_one_that_was_rejected(llm_app, server):
+    old = account("dup", "already_refunded", llm_app.now() - timedelta(days=200), month="old")
+    llm_app.billing.add(old)
+    approval = llm_app.handle("dup", TWICE).approvals[0]
+    server.script["draft"] = ["We have refunded $80.00."]
+
+    assert "did not approve" in llm_app.reject(approval.id, by="finance", reason="No.").reply
+
+
+def test_a_figure_stays_the_customers_after_we_have_quoted_it(llm_app, server):
+    server.script |= {
+        "route": reads("faq"),
+        "draft": ["You mention a $735 fee.", "We charged you $735."],
+        "review": [review(amount_1="as_their_words"), review()],
+    }
+    llm_app.handle("dup", "What of my $735 fee?", ticket_id="t")
+
+    assert "We charged" not in llm_app.handle("dup", "Well?", ticket_id="t").reply
 
 
 def test_a_german_question_finds_the_english_article_and_the_english_memory(llm_app, server):

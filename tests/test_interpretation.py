@@ -243,7 +243,7 @@ def test_a_yes_in_another_language_confirms(llm):
     ("request_", "call"),
     [
         (asks("plan_change", plan="business"), ("change_plan", {"plan": "starter"})),
-        (asks("plan_change", wants="information", plan="business"), ("change_plan", {"plan": "business"})),
+        (asks("duplicate_charge"), ("change_plan", {"plan": "business"})),
         (asks("duplicate_charge"), ("issue_refund", {"charge_id": "ch_cus_b"})),
     ],
 )

@@ -113,6 +113,11 @@ class State(BaseModel):
     outcome: Outcome | None = None
 
     @property
+    def is_writing(self) -> bool:
+        """Code has decided, so any further tool call is the writer's."""
+        return bool(self.findings)
+
+    @property
     def current(self) -> TurnState:
         """The turn, which every node after `receive` has. Its customer counts, since anyone can change the input's."""
         if self.turn is None:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from ledgerly.support.findings import Finding
 
+A_COLLEAGUE = ("human_request", "exception_request")
 _DECISIONS = (
     *("not_covered", "out_of_window", "nothing_paid", "was_rejected", "withdrawn", "not_changed", "not_by_message"),
     *("refund_succeeded", "refund_pending", "refund_failed", "refund_unknown", "older_duplicates"),
@@ -28,6 +29,11 @@ def hand_overs(findings: Sequence[Finding]) -> list[Finding]:
 def notes(findings: Sequence[Finding]) -> list[Finding]:
     """A tool's result is left out, since the model is shown it whole."""
     return [each for each in findings if not (is_fixed(each) or is_guess(each) or each.kind == "tool_result")]
+
+
+def held_offer(findings: Sequence[Finding]) -> Finding | None:
+    """The one whose yes would propose something, or agree to it. An offer of a colleague is not among them."""
+    return next((f for f in findings if f.question and f.question.on_yes not in (None, *A_COLLEAGUE)), None)
 
 
 def is_fixed(finding: Finding) -> bool:

@@ -61,6 +61,12 @@ class Recall:
         unasked = [Recalled(memory=m, score=0, signals={}) for m in needed.values() if all(m.id != k.id for k in known)]
         return self._with_links(message, found.replace(recalled=found.recalled + unasked)) if unasked else found
 
+    def still_current(self, customer_id: str, earlier: Recollection) -> Recollection:
+        """An earlier recollection, without what has been forgotten or replaced since."""
+        held = {memory.id for memory in self._memory.list(customer_id)}
+        kept = [entry for entry in earlier.recalled if entry.memory.id in held or not entry.memory.customer_id]
+        return earlier.replace(recalled=kept, profile=self._memory.profile(customer_id), as_of=None)
+
     def facts(self, customer_id: str) -> list[Memory]:
         """The customer's current facts, which a message may replace or take back."""
         return [memory for memory in self._memory.list(customer_id) if memory.mentions]

@@ -63,6 +63,8 @@ class Replies(Frozen):
         short = "short" in style
         blocks: list[list[str]] = []
         for finding in findings:
+            if finding.kind == "alarm" and any(each.tentative for each in findings):
+                continue  # that one's template tells of the hand-over
             told = {line for block in blocks for line in block}
             blocks.append([line for line in self.lines(finding, short=short) if line not in told])
         if "bullets" in style:

@@ -9,15 +9,13 @@ from typing import Literal
 
 from ledgerly.support.findings import Finding, Question, found, handed_over
 from ledgerly.support.interpretation import Request
-from ledgerly.support.points import is_fixed, is_guess
+from ledgerly.support.points import A_COLLEAGUE, is_fixed, is_guess
 from ledgerly.support.sources import passages_shown
 from ledgerly.support.turn import TurnContext
 from ledgerly.values import Frozen
 
 Ending = Literal["answered", "partly_answered", "asked_back", "passed_on", "ignored"]
-Offer = Literal["nothing", "a_colleague", "a_change_or_refund", "several_things"]
-
-_A_COLLEAGUE = ("human_request", "exception_request")
+Offer = Literal["nothing", "a_colleague", "the_held_offer", "something_else", "several_things"]
 
 
 class Review(Frozen):
@@ -47,9 +45,12 @@ def as_told(findings: Sequence[Finding], review: Review, turn: TurnContext) -> l
     if review.passed_on and not any(each.escalation for each in kept):
         kept.append(_passed_on(review))
     if review.offer == "a_colleague" and not any(each.question for each in kept):
-        offers = (f.question for f in findings if f.question and f.question.on_yes in _A_COLLEAGUE)
+        offers = (f.question for f in findings if f.question and f.question.on_yes in A_COLLEAGUE)
         question = next(offers, Question(request=turn.requests[0], on_yes="human_request", optional=True))
         kept.append(found("not_explained").replace(question=question))
+    elif review.offer != "nothing" and not any(each.question for each in kept):
+        # Code holds nothing for a yes to agree to. This takes the place of an older offer, which a yes would take up.
+        kept.append(found("answered").replace(question=Question(request=turn.requests[0], optional=True)))
     return [*kept, *_articles(review, turn)]
 
 
@@ -58,19 +59,21 @@ def _with_what_was_asked(finding: Finding, review: Review) -> Finding:
     if (question := finding.question) is None or (question.on_yes and not question.optional):
         return finding
     if question.optional:
-        put = review.offer == ("a_colleague" if question.on_yes in _A_COLLEAGUE else "a_change_or_refund")
+        put = review.offer == ("a_colleague" if question.on_yes in A_COLLEAGUE else "the_held_offer")
     else:
         put = any(ending == "asked_back" for n, ending in enumerate(review.endings) if n in finding.requests)
     return finding if put else finding.replace(question=None, offer_dropped=True)
 
 
 def _ended(request: Request, ending: Ending, own: Sequence[Finding], review: Review) -> Iterator[Finding]:
-    if any(each.escalation or each.proposal or each.waiting_on for each in own):
+    if any(each.escalation for each in own):
         return
-    if ending == "passed_on":
-        yield _passed_on(review)
-    elif ending == "partly_answered":
+    if ending == "partly_answered":
         yield handed_over(f"the reply answers only a part of this: {request.search_text}")
+    elif any(each.proposal or each.waiting_on for each in own):
+        return
+    elif ending == "passed_on":
+        yield _passed_on(review)
     elif ending == "asked_back" and not any(each.question for each in own):
         yield found("unclear").replace(question=Question(request=request))
     elif not own:

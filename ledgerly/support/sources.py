@@ -1,16 +1,16 @@
 """All that a model's reply may draw on. The writer, the model that checks and the code that checks see the same."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from ledgerly.billing.money import money
 from ledgerly.help_centre.search import Passage
-from ledgerly.language.sentences import tokens
+from ledgerly.language.sentences import clip
 from ledgerly.support.approvals import ApprovalBrief
 from ledgerly.support.findings import Finding
-from ledgerly.support.points import hand_overs, notes, points
+from ledgerly.support.look_ups import LOOK_UPS
+from ledgerly.support.points import hand_overs, held_offer, notes, points
 from ledgerly.support.record_lines import record_lines
 from ledgerly.support.replies import Replies
 from ledgerly.support.turn import ToolCall, TurnContext
@@ -20,7 +20,9 @@ from ledgerly.values import Json
 SURELY_SHOWN = 5
 WORTH_SHOWING = 0.002
 """A search's further passages are shown if their chance is at least this share of the best one's."""
-PASSAGE_TOKENS = 3000
+PASSAGE_TOKENS = 600
+"""Of one passage. Only a long table or list comes near it."""
+_OURS = (*LOOK_UPS, "search_policy", "search_memory", "save_memory", "pin_memory", "calculate", "escalate")
 
 
 @dataclass(frozen=True)
@@ -38,20 +40,20 @@ class Sources:
     notes: list[str]
     hand_overs: list[str]
     points: list[str]
+    offer: str
+    """What code would take a yes to agree to, if anything."""
 
 
 def sources_for(turn: TurnContext, findings: Sequence[Finding], replies: Replies) -> Sources:
     made = [call for call in turn.calls if call.succeeded]
     recalled = {memory.text for memory in turn.memories if may_be_quoted(memory)}
-    found = [
-        each for call in made if call.name == "search_memory" for each in json.loads(call.result or "")["memories"]
-    ]
+    found = [memory for call in made if call.name == "search_memory" for memory in their_memories(call)]
     return Sources(
         records=list(record_lines(turn, findings)),
         requests=[_what_became_of(approval) for approval in turn.approvals],
         passages=passages_shown(made),
         memories=list({memory["text"]: memory for memory in found if memory["text"] not in recalled}.values()),
-        results=[f"{call.name}: {call.result}" for call in made if call.name in turn.registry.own_tools],
+        results=[f"{call.name}: {call.result}" for call in made if call.name not in (*_OURS, *turn.registry.actions)],
         calculations=[
             (call.args["expression"], json.loads(call.result or "")["result"])
             for call in made
@@ -60,25 +62,27 @@ def sources_for(turn: TurnContext, findings: Sequence[Finding], replies: Replies
         notes=["\n".join(replies.lines(each)) for each in notes(findings)],
         hand_overs=list(dict.fromkeys("\n".join(replies.lines(each)) for each in hand_overs(findings))),
         points=["\n".join(replies.lines(each)) for each in points(findings)],
+        offer=" ".join(replies.lines(held)) if (held := held_offer(findings)) else "",
     )
 
 
 def passages_shown(calls: Sequence[ToolCall]) -> list[Passage]:
-    """The best of each search in turn, until the budget is spent. They come article by article, in reading order."""
-    searches = [list(_best(call)) for call in reversed(calls) if call.name == "search_policy" and call.succeeded]
-    shown: dict[tuple[str, int], Passage] = {}
-    room = PASSAGE_TOKENS
-    for passage in (passage for rank in zip_longest(*searches) for passage in rank if passage):
-        if (passage.title, passage.place) not in shown and (not shown or tokens(passage.text) <= room):
-            shown[passage.title, passage.place] = passage
-            room -= tokens(passage.text)
+    """Those of every search, article by article and in reading order."""
+    searches = (call for call in calls if call.name == "search_policy" and call.succeeded)
+    shown = {(passage.title, passage.place): passage for search in searches for passage in best_passages(search)}
     titles = [title for title, _ in shown]
     return sorted(shown.values(), key=lambda passage: (titles.index(passage.title), passage.place))
 
 
-def _best(search: ToolCall) -> Iterator[Passage]:
+def best_passages(search: ToolCall) -> list[Passage]:
     found = [*map(Passage.model_validate, json.loads(search.result or "").get("passages", []))]
-    return (p for rank, p in enumerate(found) if rank < SURELY_SHOWN or p.chance >= WORTH_SHOWING * found[0].chance > 0)
+    best = found[:SURELY_SHOWN] + [p for p in found[SURELY_SHOWN:] if p.chance >= WORTH_SHOWING * found[0].chance > 0]
+    return [passage.replace(text=clip(passage.text, PASSAGE_TOKENS)) for passage in best]
+
+
+def their_memories(search: ToolCall) -> list[Json]:
+    """Without the runbooks and lessons that the search also finds."""
+    return [memory for memory in json.loads(search.result or "")["memories"] if not memory.get("shared")]
 
 
 def _what_became_of(approval: ApprovalBrief) -> str:

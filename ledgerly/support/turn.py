@@ -40,7 +40,7 @@ class Step(NamedTuple):
     calls: Sequence[ToolCall] = ()
     text: str = ""
     messages: Sequence[Json] = ()
-    """If a model made the calls: its own message, and in its first round the prompt before that."""
+    """If a model made the calls: all that it was sent since its last message, and then its new one."""
 
 
 class Exchange(Frozen):

@@ -64,7 +64,14 @@ def for_a_submitter(value: Model) -> Model:
 def for_a_model(memories: list[Memory]) -> list[Json]:
     """Without operators' notes, and without house rules, which code enforces. A model might tell the customer."""
     allowed = (m for m in memories if may_be_quoted(m) and not m.data.get("lesson", {}).get("escalate_if"))
-    return [memory.model_dump(mode="json", include={"text", "source", "valid_from"}) for memory in allowed]
+    return [
+        memory.model_dump(mode="json", include={"text", "source", "valid_from"}) | _marks(memory) for memory in allowed
+    ]
+
+
+def _marks(memory: Memory) -> Json:
+    marks = {"shared": memory.customer_id is None, "a_guess": memory.confidence < 1, "contested": memory.in_conflict}
+    return {name: True for name, holds in marks.items() if holds}
 
 
 def may_be_quoted(memory: Memory) -> bool:

@@ -37,21 +37,18 @@ def after_evaluate(state: State) -> str:
 def _checked(state: State, turn: TurnContext, context: Context) -> Update:
     """A draft that code refuses costs no call."""
     check = DraftCheck(state.reply, turn, state.findings, context.replies, context.reasoner.own_instructions)
-    faults = check.by_code()
-    if not faults and (review := context.reasoner.review(turn, state.findings, state.reply, check.customers_amounts)):
+    faults, findings = check.by_code(), state.findings
+    if not faults and (review := context.reasoner.review(turn, findings, state.reply, check.customers_amounts)):
         faults = check.by_meaning(review)
-        if not faults:
-            findings = as_told(state.findings, review, turn)
-            return Update(check=state.check, findings=findings, reply=_with_its_source(state.reply, findings))
-    return Update(check=state.check.replace(objections=faults))
+        findings = as_told(findings, review, turn)
+    checked = Update(check=state.check.replace(objections=faults))
+    return checked if faults else checked | Update(findings=findings, reply=_with_its_sources(state.reply, findings))
 
 
-def _with_its_source(reply: str, findings: list[Finding]) -> str:
-    """An answer from the help centre names an article, with its link if it has one."""
-    articles = [finding for finding in findings if finding.source]
-    if not articles or any((each.link or each.source or "") in reply for each in articles):
-        return reply
-    return f"{reply}\n\n({': '.join(filter(None, [articles[0].source, articles[0].link]))})"
+def _with_its_sources(reply: str, findings: list[Finding]) -> str:
+    """An answer from the help centre gives each article's link, or its title if it has none."""
+    untold = (each for each in findings if each.source and (each.link or each.source) not in reply)
+    return "\n\n".join([reply, *(f"({': '.join(filter(None, [each.source, each.link]))})" for each in untold)])
 
 
 def _safe_reply(turn: TurnContext, findings: list[Finding], replies: Replies) -> str:

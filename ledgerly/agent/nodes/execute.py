@@ -3,6 +3,7 @@
 import logging
 
 from langgraph.runtime import Runtime
+from langgraph.types import Overwrite
 
 from ledgerly.agent.context import Context
 from ledgerly.agent.nodes.validate import named
@@ -51,7 +52,16 @@ def execute(state: State, runtime: Runtime[Context]) -> Update:
         with_a_person=bool(ticket and ticket.escalation),
         refused_answer=None,
     )
-    return new_reply() | Update(findings=with_one_offer(findings), evidence=evidence, interpretation=read, turn=turn)
+    # The wait may have taken days, so the reply draws on no memory or result that could have gone since.
+    lasting = (*LOOK_UPS, *context.registry.actions, "search_policy")
+    return new_reply() | Update(
+        findings=with_one_offer(findings),
+        evidence=evidence,
+        interpretation=read,
+        turn=turn,
+        memory=context.recall.still_current(message.customer_id, state.memory),
+        calls=Overwrite([call for call in state.calls if call.name in lasting]),
+    )
 
 
 def _carry_out(approval: Approval, context: Context) -> list[Finding]:

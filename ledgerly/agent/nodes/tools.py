@@ -35,14 +35,14 @@ class Made(NamedTuple):
 def tools(state: State, runtime: Runtime[Context]) -> Update:
     made = make_calls(_latest_calls(state), state.current.message, runtime.context, state.interpretation.records_named)
     asked = [call.args["summary"] for call in made.calls if call.name == "escalate" and call.succeeded]
-    if state.findings and asked:  # `validate` has run, so it is the writer who asks for a person
+    if state.is_writing and asked:
         return made.as_update() | Update(findings=[*state.findings, found("flagged").replace(escalation=asked[-1])])
     return made.as_update()
 
 
 def after_tools(state: State, runtime: Runtime[Context]) -> str:
     """A proposal that went through ends a simple ticket's loop, which saves a call to the model."""
-    if state.findings:
+    if state.is_writing:
         return "draft"
     calls, toolbox = _latest_calls(state), runtime.context.toolbox
     concluded = all(call.succeeded for call in calls) and any(toolbox.concludes(call.name) for call in calls)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from ledgerly.language.mood import NEGATION
 from ledgerly.language.sentences import clauses, pattern, sentences
 from ledgerly.support.findings import Finding
+from ledgerly.support.look_ups import LOOK_UPS
 from ledgerly.support.replies import Tone
 from ledgerly.support.turn import TurnContext
 
@@ -27,20 +28,22 @@ _PROMISED = pattern(
 _APPROVED = pattern(rf"(?:your|the) (?:\S+ )?(?:refund|request) (?:\S+ ){{0,4}}{_HAS_BEEN} approved")
 _CANCELLED = pattern(rf"{_WE_HAVE} (?:cancell?ed|closed|deleted|erased) your (?:subscription|account|plan|data)")
 _WANTS_SECRETS = pattern(
-    r"(?:provide|send|share|give|tell|reply with|confirm|need)(?: \w+){0,3} your (?:\w+ )?"
+    r"(?:provide|send|share|give|tell|reply with)(?: \w+){0,3} your (?:\w+ )?"
     r"(?:(?:bank|banking|bank account|card) (?:details|information|number)|password|cvv|cvc|iban)"
 )
 _ASKS_IF_PAID = pattern(r"(?:has|have|was|were|did)\b[^.?!]{0,60}refund\w*[^.?!]{0,40}(?=\?)")
 _YES = pattern(r"^\W*yes")
 _SUPPOSES = pattern(r"if|once|when|whenever|after|as soon as|until|unless|whether|before|nothing|none|said|mentioned?")
-_TOOL = re.compile(r"\b(?:list|get|read|issue|change|search|save|pin)_[a-z_]+\b|<tool_call>|\"arguments\"")
+_TOOL = pattern(*LOOK_UPS, "issue_refund|change_plan|search_policy|(?:search|save|pin)_memory|tool_call")
 
 
 def false_claims(text: str, turn: TurnContext, findings: Sequence[Finding]) -> Iterator[str]:
     """`text` is the draft without what it quotes."""
     open_now = any(finding.proposal or finding.waiting_on for finding in findings)
     on_record = any(refund.status == "succeeded" for refund in turn.evidence.refunds)
-    paid = any(finding.refunded for finding in findings) or (on_record and not open_now)
+    refused = any(finding.decision or finding.ground or finding.kind == "was_rejected" for finding in findings)
+    # An older refund may be told of, but not where it could be taken for the one that the ticket is about.
+    paid = any(f.refunded and f.kind != "chain" for f in findings) or (on_record and not (open_now or refused))
     approved = paid or any(approval.status in ("approved", "escalated") for approval in turn.approvals)
     under_way = any(refund.status == "pending" for refund in turn.evidence.refunds)
     own_action_done = any(finding.kind == "action_done" for finding in findings)

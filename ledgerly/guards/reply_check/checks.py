@@ -11,7 +11,7 @@ from ledgerly.billing.money import major, money
 from ledgerly.guards.reply_check import backstop
 from ledgerly.guards.reply_check.figures import FigureCheck
 from ledgerly.support.findings import Finding
-from ledgerly.support.points import points
+from ledgerly.support.points import held_offer, points
 from ledgerly.support.replies import Replies
 from ledgerly.support.review import Review
 from ledgerly.support.sources import sources_for
@@ -53,11 +53,7 @@ class DraftCheck:
         faults = [f"The evidence does not support this: {statement}" for statement in review.unsupported]
         for point, told in zip(points(self._findings), review.told, strict=True):
             faults += [] if told else [f"The reply must tell this: {' '.join(self._replies.lines(point, short=True))}"]
-        for request, ending in zip(self._turn.requests, review.endings, strict=False):
-            if ending == "ignored":
-                faults.append(f"The reply neither answers nor passes on this: {request.search_text}")
-            elif ending == "asked_back" and request.asked and not any(each.question for each in self._findings):
-                faults.append(f"They have been asked once already. Answer this or pass it on: {request.search_text}")
+        faults += [*self._endings(review), *self._offers(review)]
         for amount, attributed in zip(self.customers_amounts, review.attributed, strict=True):
             faults += (
                 [] if attributed else [f"Only the customer has named {amount}. Give it as their words, or not at all."]
@@ -65,9 +61,28 @@ class DraftCheck:
         others = {
             "The reply asks for a secret.": review.asks_for_secrets,
             "The reply is not in the customer's language.": review.wrong_language,
-            "The reply invites a yes to more than one thing.": review.offer == "several_things",
         }
         return faults + [fault for fault, found in others.items() if found]
+
+    def _endings(self, review: Review) -> Iterator[str]:
+        for number, (request, ending) in enumerate(zip(self._turn.requests, review.endings, strict=False)):
+            own = (each for each in self._findings if number in each.requests)
+            must_ask = any(each.question and not each.question.optional for each in own)
+            is_an_order = request.wants == "action" and self._turn.registry.intent(request.intent).action
+            if ending == "ignored":
+                yield f"The reply neither answers nor passes on this: {request.search_text}"
+            elif ending == "asked_back" and request.asked and not must_ask:
+                yield f"They have been asked once already. Answer this or pass it on: {request.search_text}"
+            elif ending == "answered" and must_ask and is_an_order and not held_offer(self._findings):
+                yield f"Nothing has been done about this. Ask what the note asks, or pass it on: {request.search_text}"
+
+    def _offers(self, review: Review) -> Iterator[str]:
+        """A yes must mean to us what it means to the customer."""
+        held, offers_more = held_offer(self._findings), review.offer in ("a_colleague", "something_else")
+        if held and held.question and not held.question.optional and review.offer != "the_held_offer":
+            yield f"The reply must ask this, and invite no other yes: {' '.join(self._replies.lines(held))}"
+        elif review.offer == "several_things" or (offers_more and "asked_back" in review.endings):
+            yield "The reply invites a yes beside another question or offer. Keep one."
 
     @cached_property
     def _is_reworded(self) -> bool:

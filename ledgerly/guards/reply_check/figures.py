@@ -1,5 +1,6 @@
 """Holds each figure of a draft against the evidence. A figure in the wrong role is for the model's review to catch."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
@@ -31,13 +32,15 @@ class FigureCheck:
         said = [*memories, *((line.speaker, line.text) for line in turn.working.turns), ("customer", turn.message)]
         articles = [f"{p.title}\n{p.link or ''}\n{' '.join(p.headings)}\n{p.text}" for p in sources.passages]
         ours = ["\n".join([*sources.records, *sources.requests]), *told, *articles, *sources.results]
-        ours += [f"{turn.policy.window_days} days", *(text for speaker, text in said if speaker != "customer")]
+        ours.append(f"{turn.policy.window_days} days")
+        earlier = [text for speaker, text in said if speaker != "customer"]
         theirs = [*(text for speaker, text in said if speaker == "customer"), *turn.profile.values()]
         theirs += [turn.working.summary, *turn.working.figures, *turn.working.pinned]
 
         self.draft = self.read([draft], turn.interpretation.language)
         self._ours, self._theirs = self.read(ours), self.read(theirs, turn.interpretation.language)
-        self._all_text = "\n".join([*ours, *theirs]).casefold()
+        self._ours.add(self.read(earlier), but_for=self._is_theirs)  # we may only have quoted the customer's amount
+        self._all_text = "\n".join([*ours, *earlier, *theirs]).casefold()
 
     def read(self, texts: Sequence[str], language: str | None = None) -> Figures:
         return read(texts, self._currencies, language)
@@ -124,7 +127,8 @@ class FigureCheck:
             ):
                 return True
             # The customer wrote "on the 30th", and the reply adds the month.
-            if number in self._theirs.numbers and (month - self._turn.at.month) % 12 in (11, 0, 1):
+            near = (abs(each - self._turn.at.date()).days <= 62 for each in self._dates([(year, month, number)]))
+            if number in self._theirs.numbers and any(near):
                 return True
         # A deadline: a length of time that the draft gives, from a day that is known.
         spans = [timedelta(minutes=float(d.counts[-1]) * d.unit) for d in self.draft.durations if not d.qualified]
@@ -189,4 +193,4 @@ def _follows(amount: Amount, backed: Sequence[Amount], numbers: Sequence[Decimal
 
 def _holds_id(text: str, id: str) -> bool:
     """INV-204 is not INV-2041. An invoice may be called by its digits alone."""
-    return any(not after[:1].isascii() or not after[:1].isalnum() for after in text.split(id)[1:])
+    return bool(re.search(rf"(?<!{'[0-9]' if id.isdigit() else '[a-z0-9]'}){re.escape(id)}(?![a-z0-9])", text))

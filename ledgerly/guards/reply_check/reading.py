@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -25,6 +25,8 @@ _NOT_IN_A_NUMBER = r"(?<![\d])(?<!\d[.,])"
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏΑ-ӿ]"
 """Latin, Greek and Cyrillic."""
 _YEAR = r"(?P<y>20\d\d|19\d\d)"
+_TIME = re.compile(r"(?i)\b[0-2]?\d\.[0-5]\d ?(?:uhr|uur|[ap]m|utc|h)\b|\b(?:at|um|om|kl\.?) [0-2]?\d\.[0-5][05]\b")
+_THOUSANDS = re.compile(r"(?<=[$€£])(\d{1,4}(?:\.\d{1,3})?)[kK]\b")
 _TEN_THOUSANDS = re.compile(r"(?<![\d.,])(\d{1,4})[万萬만](?:(\d),?(\d{3}))?")
 
 Reading = tuple[int | None, int, int]
@@ -63,6 +65,12 @@ class Figures:
     numbers: list[Decimal] = field(default_factory=list)
     """All that are none of the above."""
 
+    def add(self, more: "Figures", but_for: Callable[[Amount], bool]) -> None:
+        self.amounts += [amount for amount in more.amounts if not but_for(amount)]
+        self.days += more.days
+        self.durations += more.durations
+        self.numbers += more.numbers
+
     @property
     def counts(self) -> list[Decimal]:
         """The plain numbers, and those of the durations."""
@@ -75,10 +83,9 @@ def read(texts: Iterable[str], currencies: Iterable[str], language: str | None =
     for text in texts:
         seeming = language_of(text)
         text = unicodedata.normalize("NFKC", text)
-        with suppress(ValueError):  # it knows the number words of some languages only
-            text = alpha2digit(text, seeming, 0)
+        text = _THOUSANDS.sub(lambda m: f"{Decimal(m[1]) * 1000:.0f}", text)
         text = _TEN_THOUSANDS.sub(lambda m: f"{m[1]}{m[2] or 0}{m[3] or '000'}", text)
-        _reader(vocabulary(frozenset({seeming, language or "en"}), known)).add(text, figures)
+        _reader(vocabulary(frozenset({seeming, language or "en"}), known)).add(text, seeming, figures)
     return figures
 
 
@@ -117,12 +124,16 @@ class _Reader:
             rf"|(?P<kind>[^\W\d]{{4,}}[- ]|[^\W\d]{{2,9}}?)(?P<days>{short})(?![a-z]))"
         )
 
-    def add(self, text: str, figures: Figures) -> None:
+    def add(self, text: str, language: str, figures: Figures) -> None:
         text = self._amount.sub(lambda match: self._add_amount(match, figures), text)
         figures.ids += _ID.findall(text)
         text = _ID.sub("…", text)
         for day in self._days:
             text = day.sub(lambda match: self._add_day(match, figures), text)
+        # Only now, or "two March charges" would be a date.
+        with suppress(ValueError):  # it knows the number words of some languages only
+            text = self._amount.sub(lambda match: self._add_amount(match, figures), alpha2digit(text, language, 0))
+        text = _TIME.sub("…", text)
         text = self._duration.sub(lambda match: self._add_duration(match, figures), text)
         for match in self._number.finditer(text):
             written = match["number"]

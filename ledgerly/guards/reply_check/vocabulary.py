@@ -15,7 +15,7 @@ from babel.units import format_unit
 
 MINUTES = {"minute": 1, "hour": 60, "day": 1440, "week": 7 * 1440, "month": 30 * 1440, "year": 360 * 1440}
 """A year is twelve months of thirty days, so that "12 months" and "1 year" are the same length."""
-_COMMON = ("usd", "eur", "gbp", "jpy")
+_COMMON = ("usd", "eur", "gbp", "jpy", "chf", "sek", "dkk", "nok", "pln", "cny", "inr", "mxn")
 _COUNTS = (1, 2, 5)
 """Between them they call for each plural form that most languages have."""
 
@@ -49,7 +49,7 @@ def vocabulary(languages: frozenset[str], currencies: frozenset[str]) -> Vocabul
         months |= _months(locale)
         units |= _units(locale)
         for code, sign in locale.currency_symbols.items():
-            if not sign.isalpha() or code.lower() in currencies:
+            if not sign.isalpha() or code.lower() in (*currencies, *_COMMON):
                 # "$" may be any currency whose sign holds it, such as CA$.
                 for written in (sign, *re.findall(r"[^\w\s.]", sign)):
                     signs[written].add(code.lower())

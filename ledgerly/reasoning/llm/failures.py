@@ -27,6 +27,8 @@ def explained(error: Exception, model: str, timeout: float) -> ModelError:
         return ModelError(f"{model} timed out: no answer in {timeout:g} s")
     if isinstance(error, openai.APIConnectionError):
         return ModelError(f"{model} cannot be reached at {error.request.url.host}")
+    if isinstance(error, openai.LengthFinishReasonError):
+        return ModelError(f"{model} was cut off at its length limit")
     if status == 429:
         asked = f", and asks for a pause of {pause:g} s" if (pause := _retry_after(error)) else ""
         return ModelError(f"{model} is rate limited (HTTP 429){asked}: {brief}")

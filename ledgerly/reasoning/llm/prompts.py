@@ -25,7 +25,7 @@ from ledgerly.support.findings import Finding
 from ledgerly.support.look_ups import LOOK_UPS
 from ledgerly.support.record_lines import record_lines
 from ledgerly.support.replies import Replies
-from ledgerly.support.sources import sources_for
+from ledgerly.support.sources import best_passages, sources_for, their_memories
 from ledgerly.support.templates import template
 from ledgerly.support.turn import ToolCall, TurnContext
 from ledgerly.support.visibility import may_be_quoted
@@ -109,14 +109,11 @@ class Prompts:
         return [SystemMessage(context), HumanMessage("\n".join(filter(None, thread)))]
 
     def _so_far(self, turn: TurnContext, findings: Sequence[Finding]) -> list[BaseMessage]:
-        """The task's messages, with each round's results. A later round only ever adds to them."""
-        messages: list[BaseMessage] = []
-        for exchange in turn.exchanges:
-            messages += messages_from_dict(exchange.messages)
-            results = [_result(call, turn, findings) for call in turn.calls if call.round == exchange.round]
-            pairs = zip(fit_results(results, self._tool_tokens), call_ids(cast(AIMessage, messages[-1])), strict=True)
-            messages += [ToolMessage(result, tool_call_id=id) for result, id in pairs]
-        return messages
+        """The task's messages as they were, and then the results of its latest round."""
+        messages = messages_from_dict([message for exchange in turn.exchanges for message in exchange.messages])
+        results = [_result(call, turn, findings) for call in turn.calls if call.round == turn.exchanges[-1].round]
+        pairs = zip(fit_results(results, self._tool_tokens), call_ids(cast(AIMessage, messages[-1])), strict=True)
+        return [*messages, *(ToolMessage(result, tool_call_id=id) for result, id in pairs)]
 
 
 class _Briefing:
@@ -134,9 +131,14 @@ class _Briefing:
 
 
 def _result(call: ToolCall, turn: TurnContext, findings: Sequence[Finding]) -> str:
-    if call.name in LOOK_UPS and call.succeeded:
+    """What the review will be shown of the result, and no more. `findings` are given once the model is writing."""
+    if not call.succeeded:
+        return call.result or ""
+    if call.name in LOOK_UPS:
         return _quote(list(record_lines(turn, findings, LOOK_UPS[call.name].gives)))
-    return call.result or ""
+    if call.name == "search_policy":
+        return _quote([each.model_dump(exclude={"place", "chance"}, exclude_none=True) for each in best_passages(call)])
+    return _quote(their_memories(call)) if call.name == "search_memory" and findings else call.result or ""
 
 
 def _for_the_customer(turn: TurnContext) -> TurnContext:

@@ -78,7 +78,7 @@ class LlmReasoner:
         if not (by_rule.calls or _is_undecided(turn)):
             return Step()
         step = self._tools.step(self._prompts.to_act(turn), tools, turn.usage)
-        if step is None or (by_rule.calls and not step.calls and not self._tools.tried(turn.usage)):
+        if step is None or (by_rule.calls and not step.calls and not self._tools.can_call(turn.usage)):
             return by_rule
         return step
 

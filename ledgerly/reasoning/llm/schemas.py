@@ -101,7 +101,9 @@ class Interpretation(Shape):
     facts: list[Fact] = []
     takes_back: str | None = Field(None, description="The exact words that say an earlier statement was a mistake.")
     fact_taken_back: int | None = Field(None, description="That known fact's number. Null means the last message.")
-    pins: list[str] = Field([], description="Rules that they lay down for this conversation, in their exact words.")
+    pins: list[str] = Field(
+        [], description="Standing rules that they lay down, in their exact words. 'Just asking' is none."
+    )
     recurs: bool = Field(False, description="They say that an earlier matter has happened again.")
     language: str | None = Field(None, description="The message's ISO 639-1 code.")
     alarm: str | None = Field(None, description="Their words about theft, fraud or taking legal action, if any.")

@@ -1,5 +1,6 @@
 """Lets a model call tools, and finds out whether it can. A server may refuse tools, or drop them without a word."""
 
+import logging
 from collections.abc import Sequence
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage, messages_to_dict
@@ -11,6 +12,8 @@ from ledgerly.reasoning.llm.chat import Chat
 from ledgerly.reasoning.llm.failures import BadRequestError
 from ledgerly.support.turn import Step, ToolCall, Usage
 from ledgerly.values import Json, digest, storable
+
+log = logging.getLogger(__name__)
 
 CALLS_AT_ONCE = 16
 
@@ -37,19 +40,22 @@ class ToolCalling:
         try:
             answer = _with_ids(self._chat.ask(messages, usage, tools))
         except BadRequestError:
-            if self.tried(usage):
+            if self.can_call(usage):
                 raise
             return None
         if not (calls := _calls_in(answer, {tool["function"]["name"] for tool in tools})):
             return Step(text=text_of(answer))
         self.works = True
-        new = [answer] if isinstance(messages[-1], ToolMessage) else [*messages, answer]
+        kept = max((place for place, each in enumerate(messages, 1) if isinstance(each, AIMessage)), default=0)
+        new = [*messages[kept:], answer]
         return Step(calls, messages=storable(messages_to_dict(new)))
 
-    def tried(self, usage: Usage) -> bool:
+    def can_call(self, usage: Usage) -> bool:
         """Whether it can call tools. If that is not known yet, one short call settles it for this process."""
         if self.works is None:
             self.works = self._trial_call(usage) is not None
+            if not self.works:
+                log.warning("%s makes no tool call, so code will follow the runbooks for it", self._chat.name)
         return self.works
 
     def takes_a_result(self) -> bool:

@@ -3,7 +3,7 @@
 from ledgerly.billing.ids import without_ids
 from ledgerly.language.sentences import clip
 from ledgerly.memory.model import Memory
-from ledgerly.support.findings import Finding, Question, found, handed_over, unanswered
+from ledgerly.support.findings import Finding, Question, found, handed_over
 from ledgerly.support.handlers import help_centre
 from ledgerly.support.handlers.questions import ask, offer_person
 from ledgerly.support.interpretation import Request
@@ -53,7 +53,7 @@ def account_update(request: Request, turn: TurnContext) -> list[Finding]:
     if acknowledged(turn):
         if request.wants == "action" and any(fact.key in ON_INVOICES for fact in turn.effect.stated):
             cause = "the customer wants a detail changed in billing, and the agent can only change support's records"
-            return help_centre.answer_to(request, turn) or [unanswered(cause, "flagged")]
+            return help_centre.answer_to(request, turn) or [found("flagged").replace(escalation=cause)]
         return []
     fields = [key for key in request.fields if key in turn.registry.profile]
     if request.asked and turn.question and turn.question.request.fields:
