@@ -50,7 +50,15 @@ def test_the_writer_sees_the_records_and_not_what_is_the_teams_own(llm_app, serv
         assert "churning" not in seen and "rude" not in seen and "Runbook" not in seen
 
 
-def test_the_model_can_search_again_and_answer_what_the_rules_could_not(llm_app, server):
+def test_a_short_help_centre_is_shown_whole(llm_app, server):
+    llm_app.handle("dup", TWICE)
+
+    assert "Monday to Friday" in prompt(server.requests["draft"][0])
+    assert "{window_days}" not in prompt(server.requests["draft"][0])
+
+
+def test_the_model_can_search_again_and_answer_what_the_rules_could_not(llm_app, server, monkeypatch):
+    monkeypatch.setattr("ledgerly.help_centre.search.SHORT", 0)
     server.script |= {
         "route": reads("faq", "zorblat"),
         "draft": [calls(("search_policy", {"query": "failed payment retries"})), "We retry after 3, 5 and 7 days."],
@@ -284,7 +292,8 @@ def test_a_figure_stays_the_customers_after_we_have_quoted_it(llm_app, server):
     assert "We charged" not in llm_app.handle("dup", "Well?", ticket_id="t").reply
 
 
-def test_a_german_question_finds_the_english_article_and_the_english_memory(llm_app, server):
+def test_a_german_question_finds_the_english_article_and_the_english_memory(llm_app, server, monkeypatch):
+    monkeypatch.setattr("ledgerly.help_centre.search.SHORT", 0)
     llm_app.memory.remember("dup", "Our finance team can only pay by bank transfer.")
     reply = "Überweisungen sind bei Jahresplänen möglich."
     server.script |= {"route": reads("faq", "Can we pay by bank transfer?", "de"), "draft": [reply]}

@@ -101,6 +101,7 @@ def test_a_date_is_read_as_its_locale_writes_it(locale, length):
         ("en", "Of the $80.00, tax at 25% would be $20.00, and twelve of them come to $960."),
         ("en", "That was two days ago, on invoice INV-2041 (#2041). You have 30 days, so until 7 April."),
         ("en", "It takes five to ten business days, and may miss 27 March. We are here 24/7, for 25 minutes."),
+        ("en", "Spread over 7 months, $80 is about $11. Thirty days before 8 March was 6 February."),
         ("en", "Write to help@acme.example, or see https://acme.example/help."),
         ("en", "Of your two March charges, one came at 10.30. Confirm your new password."),
         ("de", "Am 8.3. wurden 80,– $ abgebucht. Das dauert 5 bis 10 Werktage."),

@@ -76,6 +76,7 @@ class Context:
             ticket_id=turn.message.ticket_id,
             policy=self.refund_policy.in_force(turn.message.at),
             registry=self.registry,
+            short_help_centre=self.help_centre.all_if_short,
             working=state.thread.working,
             question=state.thread.question,
             approvals=turn.approvals,

@@ -14,6 +14,7 @@ import numpy as np
 from ledgerly.help_centre.articles import Article, parse, read_pages
 from ledgerly.help_centre.keywords import Keywords
 from ledgerly.language.embedder import Embedder
+from ledgerly.language.sentences import tokens
 from ledgerly.storage.index import HELP_CENTRE, IndexUnavailableError, VectorIndex
 from ledgerly.values import Frozen, digest
 
@@ -25,6 +26,7 @@ BY_MEANING, BY_WORDS = 20, 10
 """How many candidates Chroma and the keywords each put forward."""
 PASSAGE_WORDS, WITHOUT_HEADINGS = 100, 50
 """A longer section is cut between its blocks. With no headings to mark a change of subject, it is cut sooner."""
+SHORT, SHORT_TOKENS = 30, 1200
 SAVED_EVERY = 100
 """Passages, while indexing. A start that is cut short goes on from there."""
 
@@ -71,6 +73,12 @@ class HelpCentre:
         chances = odds / (odds.sum() + np.exp(NO_ANSWER))
         best = np.argsort(-chances, kind="stable")[:most]
         return [contents.passages[rows[each]].replace(chance=round(float(chances[each]), 4)) for each in best]
+
+    def all_if_short(self) -> list[Passage]:
+        """Every passage, if a model can as well read them all. Otherwise none."""
+        passages = self._ready().passages
+        is_short = len(passages) <= SHORT and sum(tokens(each.text) for each in passages) <= SHORT_TOKENS
+        return passages if is_short else []
 
     def check(self) -> list[Article]:
         """The articles, once the index is up to date. Unlike a search, it raises if the index cannot be used."""

@@ -89,7 +89,7 @@ def _articles(review: Review, turn: TurnContext) -> list[Finding]:
     endings = zip(turn.requests, review.endings, strict=False)
     if not any(turn.registry.intent(r.intent).articles == "answer" and end == "answered" for r, end in endings):
         return []
-    links = {passage.title: passage.link for passage in passages_shown(turn.calls)}
+    links = {passage.title: passage.link for passage in passages_shown(turn)}
     return [
         found("article", title=title, link=links[title], text="").replace(source=title, link=links[title])
         for title in dict.fromkeys(review.articles)

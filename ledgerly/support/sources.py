@@ -51,7 +51,7 @@ def sources_for(turn: TurnContext, findings: Sequence[Finding], replies: Replies
     return Sources(
         records=list(record_lines(turn, findings)),
         requests=[_what_became_of(approval) for approval in turn.approvals],
-        passages=passages_shown(made),
+        passages=passages_shown(turn),
         memories=list({memory["text"]: memory for memory in found if memory["text"] not in recalled}.values()),
         results=[f"{call.name}: {call.result}" for call in made if call.name not in (*_OURS, *turn.registry.actions)],
         calculations=[
@@ -66,10 +66,11 @@ def sources_for(turn: TurnContext, findings: Sequence[Finding], replies: Replies
     )
 
 
-def passages_shown(calls: Sequence[ToolCall]) -> list[Passage]:
-    """Those of every search, article by article and in reading order."""
-    searches = (call for call in calls if call.name == "search_policy" and call.succeeded)
-    shown = {(passage.title, passage.place): passage for search in searches for passage in best_passages(search)}
+def passages_shown(turn: TurnContext) -> list[Passage]:
+    """Those of every search, article by article and in reading order. A short help centre is shown whole."""
+    found = [passage for search in turn.called("search_policy") for passage in best_passages(search)]
+    rest = [each.replace(text=turn.policy.filled_in(each.text)) for each in (turn.short_help_centre() if found else ())]
+    shown = {(passage.title, passage.place): passage for passage in (*found, *rest)}
     titles = [title for title, _ in shown]
     return sorted(shown.values(), key=lambda passage: (titles.index(passage.title), passage.place))
 

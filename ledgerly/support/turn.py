@@ -1,6 +1,6 @@
 """Everything that is known in one turn of one ticket. Handlers and reasoners see the ticket only through this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, NamedTuple
@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel
 from ledgerly.billing.ledger import Entry
 from ledgerly.billing.policy import PolicyVersion
 from ledgerly.billing.records import Evidence
+from ledgerly.help_centre.search import Passage
 from ledgerly.memory.kinds.procedural import Runbook, runbook_in
 from ledgerly.memory.model import Link, Memory, Recalled
 from ledgerly.memory.working import WorkingMemory
@@ -71,6 +72,8 @@ class TurnContext:
     ticket_id: str
     policy: PolicyVersion
     registry: Registry
+    short_help_centre: Callable[[], list[Passage]] = list
+    """Gives all of its passages, if they are few."""
 
     # The conversation
     working: WorkingMemory = field(default_factory=WorkingMemory)

@@ -16,7 +16,6 @@ from ledgerly.support.visibility import may_be_quoted
 
 MOST_OPERANDS = 12
 """Of a draft's own figures, for redoing its arithmetic. With many more, some sum would fit any amount."""
-_ROUNDING = Decimal("0.006")
 
 
 class FigureCheck:
@@ -79,11 +78,11 @@ class FigureCheck:
         return rest
 
     def _is_ours(self, amount: Amount) -> bool:
-        if any(amount.value == known.value and self._same_currency(amount, known) for known in self._ours.amounts):
+        if any(_rounds_to(known.value, amount) and self._same_currency(amount, known) for known in self._ours.amounts):
             return True
         named = self._currencies or {currency for known in self._ours.amounts for currency in known.currencies}
         in_their_currency = not (amount.currencies and named) or not amount.currencies.isdisjoint(named)
-        return in_their_currency and any(abs(amount.value - abs(each)) < _ROUNDING for each in self._worked_out)
+        return in_their_currency and any(_rounds_to(abs(each), amount) for each in self._worked_out)
 
     def _is_theirs(self, amount: Amount) -> bool:
         same = (known for known in self._theirs.amounts if self._same_currency(amount, known))
@@ -117,6 +116,7 @@ class FigureCheck:
         days = [turn.at.date(), *(memory.valid_from.date() for memory in turn.memories)]
         days += [date.fromisoformat(memory["valid_from"][:10]) for memory in self._sources.memories]
         days += [each.period_end + timedelta(days=1) for each in turn.evidence.invoices if each.period_end]
+        days += [each.renews_at.date() - timedelta(days=1) for each in turn.evidence.subscriptions if each.renews_at]
         written = (*self._ours.days, *self._theirs.days, *self._calculated.days)
         return {*((day.year, day.month, day.day) for day in days), *(each for day in written for each in day.readings)}
 
@@ -130,9 +130,9 @@ class FigureCheck:
             near = (abs(each - self._turn.at.date()).days <= 62 for each in self._dates([(year, month, number)]))
             if number in self._theirs.numbers and any(near):
                 return True
-        # A deadline: a length of time that the draft gives, from a day that is known.
+        # A deadline: a length of time that the draft gives, before or after a day that is known.
         spans = [timedelta(minutes=float(d.counts[-1]) * d.unit) for d in self.draft.durations if not d.qualified]
-        ends = {start + span for start, span in product(self._dates(self._known_days), spans)}
+        ends = {start + way * span for start, span, way in product(self._dates(self._known_days), spans, (1, -1))}
         return not ends.isdisjoint(self._dates(day.readings))
 
     def _is_known_duration(self, duration: Duration) -> bool:
@@ -188,7 +188,13 @@ def _follows(amount: Amount, backed: Sequence[Amount], numbers: Sequence[Decimal
     results |= {abs(12 * monthly - yearly) for monthly, yearly in product(values, [Decimal(), *values])}
     for value, number in product(values, [*numbers[:MOST_OPERANDS], Decimal(12)]):
         results |= {value * number, value * number / 100, value * (1 + number / 100), value / (number or 1)}
-    return any(abs(amount.value - result) < _ROUNDING for result in results)
+    return any(_rounds_to(result, amount) for result in results)
+
+
+def _rounds_to(exact: Decimal, amount: Amount) -> bool:
+    """To the cent, or to the whole unit where none are written: "about $54" for $54.17."""
+    in_whole_units = amount.value >= 10 and amount.value.as_tuple().exponent == 0
+    return abs(amount.value - exact) <= Decimal("0.5" if in_whole_units else "0.005")
 
 
 def _holds_id(text: str, id: str) -> bool:

@@ -144,7 +144,7 @@ def _is_undecided(turn: TurnContext) -> bool:
 
 
 def background(turn: TurnContext, findings: Sequence[Finding]) -> list[ToolCall]:
-    """What the writer would ask for first: the articles or the memories on each request, and the subscription."""
+    """What the writer would ask for first: the articles or the memories on each request, and the account."""
     asked = [r for r in turn.requests if r.intent not in (*CHATTER, "withdrawal", "memory_question", "human_request")]
     queries = [request.search_text for request in asked if request.search_text.strip()]
     if any(f.refunded or f.ground or f.kind in ("waiting", "refund_pending") for f in findings):
@@ -152,6 +152,8 @@ def background(turn: TurnContext, findings: Sequence[Finding]) -> list[ToolCall]
     wanted = [ToolCall(name="search_policy", args={"query": query}) for query in dict.fromkeys(queries)]
     remembered = (r.search_text for r in turn.requests if r.intent == "memory_question" and r.search_text.strip())
     wanted += [ToolCall(name="search_memory", args={"query": query}) for query in dict.fromkeys(remembered)]
-    wanted += [ToolCall(name="get_subscription", args={})] * bool(asked and not turn.decided)
+    about_billing = any(turn.registry.intent(request.intent).look_ups for request in asked)
+    look_ups = ["get_subscription"] * bool(asked) + ["list_invoices", "list_charges"] * about_billing
+    wanted += [ToolCall(name=name, args={}) for name in look_ups if not turn.decided]
     made = [(call.name, call.args) for call in turn.calls]
     return [call for call in wanted if (call.name, call.args) not in made]
