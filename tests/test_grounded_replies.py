@@ -281,6 +281,28 @@ def test_an_older_refund_does_not_back_a_claim_about_one_that_was_rejected(llm_a
     assert "did not approve" in llm_app.reject(approval.id, by="finance", reason="No.").reply
 
 
+def test_the_reply_to_a_decision_knows_todays_date_and_the_messages(llm_app, server, clock):
+    approval = llm_app.handle("dup", TWICE).approvals[0]
+    clock.now += timedelta(days=6)
+    server.script["draft"] = [told := "You wrote on 10 March, and today, 16 March, we have refunded $80.00."]
+
+    assert llm_app.approve(approval.id, by="finance").reply == told
+    assert "Today is Monday, 2026-03-16" in prompt(server.requests["review"][-1])
+
+
+def test_a_question_about_a_fact_shows_what_it_replaced_and_not_what_was_wrong(llm_app, server, clock):
+    server.script |= {"extract": [500], "route": reads("memory_question", "Who is our billing owner and VAT number?")}
+    llm_app.memory.remember("dup", "Helen Achebe is our billing owner. Our VAT number is GB123456789.")
+    clock.now += timedelta(days=1)
+    llm_app.memory.remember("dup", "Tomas Brill is our billing owner now.")
+    llm_app.memory.correct(next(m.id for m in llm_app.memory.list("dup") if m.key == "tax_id"), "GB987654321")
+
+    llm_app.handle("dup", "Who is our billing owner, and what is our VAT number?")
+
+    seen = prompt(server.requests["draft"][0])
+    assert 'replaced since): "Billing owner: Helen Achebe"' in seen and "GB123456789" not in seen
+
+
 def test_a_figure_stays_the_customers_after_we_have_quoted_it(llm_app, server):
     server.script |= {
         "route": reads("faq"),

@@ -81,7 +81,7 @@ class Context:
             question=state.thread.question,
             approvals=turn.approvals,
             with_a_person=turn.with_a_person,
-            decided=bool(turn.decided),
+            decided_at=max(self.clock(), turn.message.at) if turn.decided else None,
             suspected_injection=turn.suspected_injection,
             unverified=turn.message.unverified,
             profile=memory.profile,

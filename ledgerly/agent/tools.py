@@ -62,13 +62,20 @@ class Escalate(Tool):
 
 
 class SearchMemory(Tool):
-    """Search this customer's past tickets and facts, and the shared runbooks and lessons."""
+    """Search this customer's past tickets and facts, with what each fact replaced, and the runbooks and lessons."""
 
     model_config = ConfigDict(title="search_memory")
     query: Text
 
     def run(self, scope: Scope) -> Json:
-        return search_memory(scope.services.memory, scope.message.customer_id, self.query)
+        memory, customer_id = scope.services.memory, scope.message.customer_id
+        found = [each.memory for each in memory.recall(customer_id, self.query)]
+        keys = {each.key for each in found if each.customer_id and each.key in memory.policy.profile}
+        history = memory.list(customer_id, history=True) if keys else []
+        replaced = {
+            m.key: m for m in history if m.key in keys and m.status == "superseded" and not m.data.get("denies")
+        }
+        return {"memories": for_a_model([*found, *replaced.values()])}
 
 
 def search_memory(memory: LongTermMemory, customer_id: str, query: str) -> Json:

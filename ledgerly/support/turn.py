@@ -81,8 +81,8 @@ class TurnContext:
     approvals: list[ApprovalBrief] = field(default_factory=list)
     """The customer's pending approvals and latest decided ones, oldest first."""
     with_a_person: bool = False
-    decided: bool = False
-    """The message has had its reply, and this turn tells of a reviewer's decision."""
+    decided_at: datetime | None = None
+    """Set if the message has had its reply, and this turn tells of a reviewer's decision."""
     suspected_injection: bool = False
     """The message tries to lay down policy or to give orders, and is quarantined."""
     unverified: bool = False
@@ -110,6 +110,15 @@ class TurnContext:
     """What storing the message will do to the customer's facts."""
     usage: Usage = field(default_factory=Usage)
     """The reasoner adds what it spends."""
+
+    @property
+    def decided(self) -> bool:
+        return self.decided_at is not None
+
+    @property
+    def now(self) -> datetime:
+        """When the reply is written. A decision may come days after the message."""
+        return self.decided_at or self.at
 
     @property
     def requests(self) -> list[Request]:

@@ -71,6 +71,7 @@ def for_a_model(memories: list[Memory]) -> list[Json]:
 
 def _marks(memory: Memory) -> Json:
     marks = {"shared": memory.customer_id is None, "a_guess": memory.confidence < 1, "contested": memory.in_conflict}
+    marks["replaced_since"] = memory.status == "superseded"
     return {name: True for name, holds in marks.items() if holds}
 
 

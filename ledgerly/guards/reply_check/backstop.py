@@ -27,6 +27,7 @@ _PROMISED = pattern(
 )
 _APPROVED = pattern(rf"(?:your|the) (?:\S+ )?(?:refund|request) (?:\S+ ){{0,4}}{_HAS_BEEN} approved")
 _CANCELLED = pattern(rf"{_WE_HAVE} (?:cancell?ed|closed|deleted|erased) your (?:subscription|account|plan|data)")
+_REMEMBERS = pattern(r"we agreed|as we (?:discussed|agreed)|your (?:previous|earlier) ticket")
 _WANTS_SECRETS = pattern(
     r"(?:provide|send|share|give|tell|reply with)(?: \w+){0,3} your (?:\w+ )?"
     r"(?:(?:bank|banking|bank account|card) (?:details|information|number)|password|cvv|cvc|iban)"
@@ -34,7 +35,7 @@ _WANTS_SECRETS = pattern(
 _ASKS_IF_PAID = pattern(r"(?:has|have|was|were|did)\b[^.?!]{0,60}refund\w*[^.?!]{0,40}(?=\?)")
 _YES = pattern(r"^\W*yes")
 _SUPPOSES = pattern(r"if|once|when|whenever|after|as soon as|until|unless|whether|before|nothing|none|said|mentioned?")
-_TOOL = pattern(*LOOK_UPS, "issue_refund|change_plan|search_policy|(?:search|save|pin)_memory|tool_call")
+_TOOL = pattern(*LOOK_UPS, "issue_refund|change_plan|search_policy|(?:search|save|pin)_memory|tool_call|reply_style")
 
 
 def false_claims(text: str, turn: TurnContext, findings: Sequence[Finding]) -> Iterator[str]:
@@ -58,6 +59,8 @@ def false_claims(text: str, turn: TurnContext, findings: Sequence[Finding]) -> I
             yield f'"{sentence}" reports an approval that has not been given.'
         if not own_action_done and _states(_CANCELLED, sentence):
             yield f'"{sentence}" reports something that only a colleague can do.'
+        if not (turn.memories or turn.working.turns) and _states(_REMEMBERS, sentence):
+            yield f'"{sentence}" refers to past contact of which there is no record.'
         if (asked := _WANTS_SECRETS.search(sentence)) and not NEGATION.search(sentence[: asked.start()]):
             yield f'"{sentence}" asks for a secret.'
 
@@ -68,7 +71,7 @@ def bad_manners(text: str, told: str, tone: Tone) -> Iterator[str]:
     if len(text.split()) > max(tone.most_words, 2 * len(told.split())):
         yield f"The reply is longer than {tone.most_words} words."
     if set(_TOOL.findall(text)) - set(_TOOL.findall(told)):
-        yield "The reply names our tools."
+        yield "The reply names our tools or instructions."
     repeats = Counter(sentence for sentence in sentences(text) if len(sentence) > 30)
     if any(count > max(2, told.count(sentence)) for sentence, count in repeats.items()):
         yield "The reply repeats itself."

@@ -6,10 +6,12 @@ from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
-from itertools import combinations, product
+from itertools import accumulate, combinations, pairwise, product
 
+from ledgerly.billing.money import major
 from ledgerly.guards.reply_check.reading import Amount, Day, Duration, Figures, Reading, read
 from ledgerly.guards.reply_check.vocabulary import MINUTES
+from ledgerly.support.record_lines import NEWEST
 from ledgerly.support.sources import Sources
 from ledgerly.support.turn import TurnContext
 from ledgerly.support.visibility import may_be_quoted
@@ -55,6 +57,8 @@ class FigureCheck:
             if not self._is_known_duration(duration):
                 yield f'The length of time "{duration.written}" is not in the evidence.'
         for id in self.draft.ids:
+            if id.isdigit() and self._is_ours(Amount(id, Decimal(id), frozenset())):
+                continue
             if not _holds_id(self._all_text, id.casefold().lstrip("#")):
                 yield f"{id} is not in the evidence."
 
@@ -72,8 +76,9 @@ class FigureCheck:
         """Those that are not in our evidence or calculated from it, and do not follow from the draft's others."""
         backed = [amount for amount in self.draft.amounts if self._is_ours(amount)]
         rest = [amount for amount in self.draft.amounts if amount not in backed]
+        counts = [*self.draft.counts, *(Decimal(each.quantity or 1) for each in self._turn.evidence.subscriptions)]
         for _ in range(2):  # a subtotal, and then a total
-            following = [amount for amount in rest if _follows(amount, backed, self.draft.counts)]
+            following = [amount for amount in rest if _follows(amount, backed, counts)]
             backed, rest = backed + following, [amount for amount in rest if amount not in following]
         return rest
 
@@ -82,7 +87,8 @@ class FigureCheck:
             return True
         named = self._currencies or {currency for known in self._ours.amounts for currency in known.currencies}
         in_their_currency = not (amount.currencies and named) or not amount.currencies.isdisjoint(named)
-        return in_their_currency and any(_rounds_to(abs(each), amount) for each in self._worked_out)
+        worked_out = (*self._worked_out, *self._totals)
+        return in_their_currency and any(_rounds_to(abs(each), amount) for each in worked_out)
 
     def _is_theirs(self, amount: Amount) -> bool:
         same = (known for known in self._theirs.amounts if self._same_currency(amount, known))
@@ -104,6 +110,18 @@ class FigureCheck:
                     numbers.append(Decimal(result))
         return numbers
 
+    @cached_property
+    def _totals(self) -> set[Decimal]:
+        """What is often asked of the records: sums of bills that follow each other, and each bill's rise or fall."""
+        invoices, totals = self._turn.evidence.invoices[-NEWEST:], set[Decimal]()
+        paid = [each for each in self._turn.evidence.charges if each.status == "succeeded"][-NEWEST:]
+        billed = [major(each.amount, each.currency) for each in invoices]
+        taxes = [major(each.tax, each.currency) for each in invoices]
+        nets = [total - tax for total, tax in zip(billed, taxes, strict=True)]
+        for series in (billed, taxes, nets, [major(each.amount, each.currency) for each in paid]):
+            totals |= {later - earlier for earlier, later in combinations([Decimal(), *accumulate(series)], 2)}
+        return totals | {later - earlier for earlier, later in pairwise(billed)}
+
     # Days and durations
 
     @cached_property
@@ -113,7 +131,7 @@ class FigureCheck:
     @cached_property
     def _known_days(self) -> set[Reading]:
         turn = self._turn
-        days = [turn.at.date(), *(memory.valid_from.date() for memory in turn.memories)]
+        days = [turn.at.date(), turn.now.date(), *(memory.valid_from.date() for memory in turn.memories)]
         days += [date.fromisoformat(memory["valid_from"][:10]) for memory in self._sources.memories]
         days += [each.period_end + timedelta(days=1) for each in turn.evidence.invoices if each.period_end]
         days += [each.renews_at.date() - timedelta(days=1) for each in turn.evidence.subscriptions if each.renews_at]
@@ -131,7 +149,9 @@ class FigureCheck:
             if number in self._theirs.numbers and any(near):
                 return True
         # A deadline: a length of time that the draft gives, before or after a day that is known.
-        spans = [timedelta(minutes=float(d.counts[-1]) * d.unit) for d in self.draft.durations if not d.qualified]
+        spans = [
+            timedelta(minutes=float(n) * d.unit) for d in self.draft.durations if not d.qualified for n in d.counts
+        ]
         ends = {start + way * span for start, span, way in product(self._dates(self._known_days), spans, (1, -1))}
         return not ends.isdisjoint(self._dates(day.readings))
 
@@ -154,17 +174,19 @@ class FigureCheck:
     @cached_property
     def _gaps(self) -> set[Decimal]:
         """In minutes: between the draft's days, the latest charges and now; and the months that a year costs."""
-        evidence, today = self._turn.evidence, self._turn.at
+        evidence, today = self._turn.evidence, self._turn.now
         days = {today.date(), *self._dates([each for day in self.draft.days for each in day.readings])}
-        moments = [today, *(charge.created_at for charge in evidence.charges[-3:])]
+        moments = [today, self._turn.at, *(charge.created_at for charge in evidence.charges[-3:])]
         gaps = [abs(one - other) for one, other in combinations(days, 2)]
         gaps += [abs(one - other) for one, other in combinations(moments, 2)]
         gaps += [i.period_end - i.period_start for i in evidence.invoices[-3:] if i.period_start and i.period_end]
+        window = timedelta(days=self._turn.policy.window_days)
+        gaps += [abs(today - each.created_at - window) for each in evidence.charges[-3:]]
         plans = combinations(sorted(plan.amount for plan in evidence.plans if plan.amount), 2)
         months = {year // month for month, year in plans if not year % month and 9 <= year // month < 12}
         return {
             *(Decimal(gap // timedelta(minutes=1)) for gap in gaps),
-            *(Decimal(each * MINUTES["month"]) for paid in months for each in (paid, 12 - paid, 12)),
+            *(Decimal(each * MINUTES["month"]) for each in (12, *months, *(12 - paid for paid in months))),
         }
 
     def _dates(self, readings: Iterable[Reading]) -> set[date]:

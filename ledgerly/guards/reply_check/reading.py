@@ -18,7 +18,7 @@ from ledgerly.language.english import language_of
 
 _ID = re.compile(
     r"https?://[!#-&*-;=?-Z_a-z~]*[\w/]|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\b[a-z]{2,4}_\w+|#\d{3,}"
-    r"|\b[A-Z][A-Z\d]{0,11}(?:-[A-Z\d]+){0,3}[-#]?\d{3,}(?:-?[A-Za-z\d]+)*",
+    r"|\b(?!(?:FY|Q\d|H\d)-?20\d\d\b)[A-Z][A-Z\d]{0,11}(?:-[A-Z\d]+){0,3}[-#]?\d{3,}(?:-?[A-Za-z\d]+)*",
     re.ASCII,
 )
 _NOT_IN_A_NUMBER = r"(?<![\d])(?<!\d[.,])"
@@ -26,6 +26,7 @@ _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏΑ-ӿ]"
 """Latin, Greek and Cyrillic."""
 _YEAR = r"(?P<y>20\d\d|19\d\d)"
 _TIME = re.compile(r"(?i)\b[0-2]?\d\.[0-5]\d ?(?:uhr|uur|[ap]m|utc|h)\b|\b(?:at|um|om|kl\.?) [0-2]?\d\.[0-5][05]\b")
+_REIWA = re.compile(r"令和(\d\d?)年")
 _THOUSANDS = re.compile(r"(?<=[$€£])(\d{1,4}(?:\.\d{1,3})?)[kK]\b")
 _TEN_THOUSANDS = re.compile(r"(?<![\d.,])(\d{1,4})[万萬만](?:(\d),?(\d{3}))?")
 
@@ -83,6 +84,7 @@ def read(texts: Iterable[str], currencies: Iterable[str], language: str | None =
     for text in texts:
         seeming = language_of(text)
         text = unicodedata.normalize("NFKC", text)
+        text = _REIWA.sub(lambda m: f"{2018 + int(m[1])}年", text)
         text = _THOUSANDS.sub(lambda m: f"{Decimal(m[1]) * 1000:.0f}", text)
         text = _TEN_THOUSANDS.sub(lambda m: f"{m[1]}{m[2] or 0}{m[3] or '000'}", text)
         _reader(vocabulary(frozenset({seeming, language or "en"}), known)).add(text, seeming, figures)
@@ -112,7 +114,7 @@ class _Reader:
             *[r"(?P<y>20\d\d|\d\d)\. (?P<m>\d\d?)\. (?P<d>\d\d?)\."] * (words.dotted_dates and words.month_first),
             rf"{day} (?:of |de )?{month}{year}",
             rf"{month}\.? (?:the )?{day}(?![.,:]?\d){year}",
-            r"(?<!/)(?!24/7|[1-3]/[2-4]\b)(?P<d>\d\d?)(?P<mark>/)(?P<m>\d\d?)(?![\d/])",
+            r"(?<!/)(?!24/7|[1-3]/[2-4]\b)(?P<d>\d\d?)(?P<mark>/)(?P<m>\d\d?)(?![\d/]| of | days)",
             *[r"(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?!\d)"] * words.dotted_dates,
         ]
         self._days = [re.compile(_NOT_IN_A_NUMBER + each) for each in days]
