@@ -67,7 +67,8 @@ class FigureCheck:
         return list(dict.fromkeys(amount.written for amount in self._unbacked_amounts))
 
     def gives(self, value: Decimal) -> bool:
-        return any(amount.value == value for amount in self.draft.amounts)
+        """A bare number counts, since the draft may have a word for the currency that we do not know."""
+        return value in (*(amount.value for amount in self.draft.amounts), *self.draft.numbers)
 
     # Amounts
 

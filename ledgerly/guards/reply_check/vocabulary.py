@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import lru_cache
+from itertools import permutations
 
 from babel import Locale, UnknownLocaleError
 from babel.dates import format_timedelta
@@ -15,7 +16,7 @@ from babel.units import format_unit
 
 MINUTES = {"minute": 1, "hour": 60, "day": 1440, "week": 7 * 1440, "month": 30 * 1440, "year": 360 * 1440}
 """A year is twelve months of thirty days, so that "12 months" and "1 year" are the same length."""
-_COMMON = ("usd", "eur", "gbp", "jpy", "chf", "sek", "dkk", "nok", "pln", "cny", "inr", "mxn")
+_COMMON = ("usd", "eur", "gbp", "jpy", "chf", "sek", "dkk", "nok", "pln", "cny", "inr", "mxn", "cad")
 _COUNTS = (1, 2, 5)
 """Between them they call for each plural form that most languages have."""
 
@@ -56,6 +57,9 @@ def vocabulary(languages: frozenset[str], currencies: frozenset[str]) -> Vocabul
         for currency in {*currencies, *_COMMON}:
             for name in _names(currency.upper(), locale):
                 names[name].add(currency)
+    for short, long in permutations(list(names), 2):
+        if not short.isascii() and long.endswith(short):  # ドル may be 米ドル
+            names[short] |= names[long]
     signs["US$"].add("usd")
     for currency in currencies:
         names[currency].add(currency)

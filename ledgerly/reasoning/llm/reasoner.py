@@ -144,8 +144,8 @@ def _is_undecided(turn: TurnContext) -> bool:
 
 
 def background(turn: TurnContext, findings: Sequence[Finding]) -> list[ToolCall]:
-    """What the writer would ask for first: the articles or the memories on each request, and the account."""
-    asked = [r for r in turn.requests if r.intent not in (*CHATTER, "withdrawal", "memory_question", "human_request")]
+    """What the writer would ask for first: the articles and the memories on each request, and the account."""
+    asked = [r for r in turn.requests if r.intent not in (*CHATTER, "withdrawal", "human_request")]
     queries = [request.search_text for request in asked if request.search_text.strip()]
     if any(f.refunded or f.ground or f.kind in ("waiting", "refund_pending") for f in findings):
         queries.append(ABOUT_REFUNDS)
