@@ -14,7 +14,7 @@ from ledgerly.memory.kinds.reflective import Lesson
 from ledgerly.memory.policy import MemoryPolicy
 from ledgerly.parts import OUR_ACTIONS, Parts
 from ledgerly.policy_files import PolicyFiles
-from ledgerly.reasoning.builtin.extraction import FactRules
+from ledgerly.reasoning.builtin.fact_rules import FactRules
 from ledgerly.support.intents import IntentExamples, intent_specs
 from ledgerly.support.learning.lessons import check_lesson
 from ledgerly.support.look_ups import LOOK_UPS

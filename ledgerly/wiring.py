@@ -104,7 +104,7 @@ class Wiring:
 
     def extractor(self) -> BuiltInExtractor:
         policies = self.policies
-        return BuiltInExtractor(policies.facts, policies.statements, policies.memory.profile, self._classifier_embedder)
+        return BuiltInExtractor(policies.facts, policies.statements, policies.memory, self._classifier_embedder)
 
     @property
     def _classifier_embedder(self) -> Embedder:

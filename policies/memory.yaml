@@ -13,6 +13,49 @@ profile:
   reply_style: {label: Reply style, verbatim: false, wish: true, adds_up: true, opposites: {short: detailed, detailed: short}}
   ask_first: {label: Ask before changing anything, verbatim: false, wish: true}
 
+# What other facts are about. A later fact about an attribute replaces an earlier one, whatever the wording, unless a year,
+# a purpose or a team sets the two apart. `names` say which attribute is meant, and `values` give it away unnamed. Both are
+# regular expressions that match whole words in any case. A model names attributes itself, and needs no list.
+attributes:
+  hosting:
+    names: ['host(?:s|ed|ing)?|cloud(?: provider)?|servers']
+    values: ['aws|amazon web services|gcp|google cloud|azure|heroku|digital ?ocean|hetzner|ovh|linode|vercel|(?-i:Render)|on-?prem\w*']
+  payment method:
+    names: ['(?:pay(?:s|ing)?|paid|settles?)(?=(?: \w+){0,4} (?:by|via|with|through)\b)|payment method']
+    values: ['(?:bank|wire) transfers?|wire|(?:credit |debit |company )?card|direct debit|sepa(?: debit)?|ach|bacs|cheques?|(?<=by )checks?|paypal']
+  payment terms: {names: ['(?:payment )?terms'], values: ['net[ -]?\d+']}
+  billing cycle:
+    names: ['billing cycle|(?:billed|pay|invoiced|billing)(?= (?:monthly|quarterly|annually|yearly))']
+    values: ['(?:monthly|quarterly|annual|yearly) (?:billing|payments)|(?<=(?:billed|pay|invoiced|to) )(?:monthly|quarterly|annually|yearly)']
+  currency:
+    names: ['currency|(?:billed|invoiced?|pay|pays|report)(?: us)?(?= in\b)']
+    values: ['(?<=(?:in|is|to) )(?:usd|eur|gbp|cad|aud|chf|jpy|sek|nok|dkk|inr|mxn|(?:\w+ )?(?:dollars|francs|kroner|pesos)|euros?|pounds|sterling|yen)']
+  bank: {names: ['bank(?:s|ing)?(?= (?:with|at|is)\b)']}
+  purchase order: {names: ['purchase order|po(?![- ]box|-\d)'], values: ['po-?\d[\w-]*']}
+  cost centre: {names: ['cost cent(?:re|er)']}
+  seats: {names: ['seats|licen[cs]es']}
+  headcount: {names: ['headcount|employ|employees|(?<=\d )(?:people|staff|of us)|(?:team|company) of(?= \d)']}
+  fiscal year end: {names: ['(?:fiscal|financial) year (?:now )?ends?|year[ -]end']}
+  legal name: {names: ['(?:legal|company|registered) name|legal entity|renamed|rebranded']}
+  headquarters: {names: ['headquarter(?:s|ed)|hq|head office|(?<=(?:we are|we''re)(?: now)? )(?:based|located)|relocated']}
+  accounting:
+    names: ['accounting|bookkeeping|(?<=(?:our|the) )books|erp']
+    values: ['xero|quickbooks|netsuite|(?-i:Sage|SAP)|freshbooks|freeagent|datev|odoo|myob']
+  single sign-on:
+    names: ['sso|single sign.?on|identity provider|idp|(?:sign|log)s? in(?= (?:with|through|via)\b)']
+    values: ['okta|onelogin|entra(?: id)?|azure ad|auth0|jumpcloud|keycloak']
+  crm: {names: [crm], values: ['salesforce|hubspot|pipedrive|zoho|attio']}
+  helpdesk: {names: ['help ?desk'], values: ['zendesk|freshdesk|intercom|help scout']}
+  code hosting: {names: ['repos|repositories|source control|(?<=our )code'], values: ['github|gitlab|bitbucket']}
+  database: {names: [database], values: ['postgres\w*|mysql|mariadb|mongo\w*|sql server|dynamodb']}
+  data warehouse: {names: ['data warehouse'], values: ['snowflake|redshift|bigquery|databricks']}
+  monitoring: {names: [monitoring], values: ['datadog|grafana|new relic|prometheus']}
+  team chat: {names: ['team chat'], values: ['(?-i:Slack|Teams)|mattermost|discord']}
+  issue tracker: {names: ['issue track\w+|project management'], values: ['jira|asana|trello|(?-i:Linear)|clickup']}
+  office suite: {names: ['(?:e-?mail|mail) provider'], values: ['google workspace|g ?suite|(?:microsoft|office) 365']}
+  online shop: {names: ['online (?:shop|store)|web ?shop'], values: ['shopify|magento|woocommerce|bigcommerce']}
+  payroll: {names: [payroll], values: ['(?-i:Gusto|Rippling|ADP|Deel)']}
+
 writing:
   # Importance runs from 0 to 1. A memory gets the highest of its kind's and its topics'.
   importance: {episodic: 0.4, semantic: 0.6, procedural: 0.8, reflective: 0.7}
@@ -43,6 +86,8 @@ writing:
   past_events: [charged, billed, paid]
   # "We pay by card" replaces "We pay by bank transfer".
   verbs_of_means: [pay]
+  # What a customer can have several of. "We run a campus in Perth" does not replace the one in Dundee.
+  one_of_several: ['an? (?:\w+ )?(?:office|branch|warehouse|campus|site|shop|store|team|subsidiary)|sells?|ships?|operates?|trades? in']
 
 # The types of node that the agent links memories to.
 graph:
@@ -62,11 +107,12 @@ recall:
     speaker: 0.8
     date: 1.5
     substance: 0.6
-    links: 0.1
   # The credit a turn gets from a match this many turns before (-) or after it, in the same ticket.
   neighbour_credit: {-2: 0.15, -1: 0.1, 1: 0.15, 2: 0.15}
   # More credit for the turn after a matching question.
   answer_credit: 0.2
+  # The share of its relevance that is left to a memory which is nothing but a short question.
+  bare_question: 0.7
   # What a keyword is worth to a turn when it stands in a nearby one.
   word_credit: {-2: 0.5, -1: 0.7, 1: 0.5, 2: 0.4}
   # The weight of the query's bare keywords in its vector, and the penalty for resembling everything.
@@ -89,6 +135,8 @@ recall:
   # A memory that falls short of that still comes along if it has this share of the best one's evidence.
   rival_share: 0.6
   duplicate_similarity: 0.92
+  # A statement is possibly outdated if a later one that tells of a change is this similar, or names its value.
+  outdated_similarity: 0.25
   token_budget: 2000
   # The default embedder finds all text in other scripts alike, so there only keywords count.
   # Set this to "any" with a multilingual embedder.

@@ -70,6 +70,24 @@ billing_owner:
   - Kindly liaise with Mrs. Lakshmi Iyer for all dues henceforth.
   - Bart is our bean counter and he's the one to bug about invoices.
   - You're speaking to Amara, and billing is mine now.
+  - Rukhsana is the one who pays our suppliers these days.
+  - My son Callum has taken over all my bills.
+  - Our practice manager, Odile Marchand, is responsible for your invoices.
+  - anything about payments is for Tobiah now, not me
+  - With Gwen retired, the billing falls to Nnamdi.
+  - The person for paying the bills in our firm is Mrs. Horvat.
+  - Please treat Isidro Paz as our contact for charges and renewals.
+  - I'm Yelena, and the invoices have been my job since May.
+  - Aurelio signs off and pays everything you send us.
+  - We've made Shauna Pickett the owner of billing.
+  - Questions about what we owe belong with Minh in finance.
+  - Club treasurer Alasdair Finch deals with the subscription fees.
+  - billing person = Zainab Oyelaran
+  - Accounts payable is permanently in the hands of Torsten Ek.
+  - It's Maribel you should chase whenever an invoice is late.
+  - Any billing queries should be put to Noor Haddad.
+  - For anything to do with billing, Tomas Brandt is the one to ask.
+  - The person you need for invoices is Leena Rao.
 contact_channel:
   - Please always contact me by email.
   - I prefer phone calls.
@@ -151,6 +169,36 @@ contact_channel:
   - Chat's my preference, thanks.
   - I'd rather not be emailed about things anymore.
   - Going forward I am reachable by email alone.
+  - I drive a lorry for a living, so an email I can read at the depot always beats a call.
+  - whatever the issue, phone is how i want to hear about it
+  - Mark my file as written contact only, by email.
+  - I have a stammer and would much rather we always used the chat.
+  - For this claim and any later ones, get in touch by telephone.
+  - You can delete my number, because I only ever want emails.
+  - Me I am not good on telephone, so every time send email please.
+  - We aren't allowed phones on the ward, which makes email the only way to reach me.
+  - Chat support is the only kind I want to deal with.
+  - I check my mail about once a month, so you should always ring.
+  - Calls are a no for me.
+  - Our front desk likes to be phoned rather than written to.
+  - If there's ever news on an order, put it in the chat and I'll see it.
+  - I do not wish to be telephoned, now or at any later date.
+  - emial is allways best for me
+  - Talking it through by phone is how I like to sort out any problem.
+  - Don't ever start a chat with me, send a proper email.
+  - The landline is the way to get me, whatever it's about.
+  - I sleep days, so make it a rule to email and not ring.
+  - My standing preference is live chat.
+  - We've given up on email, so call us about things from here on.
+  - Unless the building is on fire, use email with me.
+  - i dont answer calls from companies, chat is fine tho
+  - It suits us best when your people telephone.
+  - Could your agents default to email whenever they need something from me?
+  - Given the choice I will take a phone call every time.
+  - Please contact to us only through e-mail in the future.
+  - My hearing aid doesn't cope with calls, so keep to chat with me.
+  - I've had enough of the ringing, it's email from today onwards.
+  - Updates on any of my bookings should come by phone call.
 billing_email:
   - Please send all invoices to accounts@harborline.example.
   - Our billing email is finance@tinderbox.example.
@@ -192,6 +240,21 @@ billing_email:
   - Our finance team wants every invoice at einvoice@talvi.example.
   - Could you make sure statements always get mailed to r.singh@peakform.example?
   - invoice email should be costs@hexa.example not the one you have
+  - From this quarter on, our invoices go to payables@saltmarsh.example.
+  - Send this bill and all later ones to konto@birkelund.example.
+  - my bills should always come to h.adler@postbox.example
+  - The mailbox we use for supplier invoices is ap@cobaltfreight.example.
+  - Please swap the billing email over to finance@wrenfield.example.
+  - Premium notices and receipts belong at admin@thistlevets.example.
+  - For invoice please use always fatture@collina.example.
+  - We closed the old inbox, and billing mail now goes to ledger@upwell.example.
+  - Keep bills@tallowandwick.example on file for invoices.
+  - Each month's statement is to be emailed to treasurer@rowingclub.example.
+  - reciepts to shop@mossandpine.example going forward
+  - My accountant wants all invoices sent straight to clients@pargeter.example.
+  - faktury@zubrowo.example is our address for e-invoices.
+  - Don't use my login for bills any more, use spend@quillon.example.
+  - Our invoicing email has changed to creditors@baymarket.example.
 billing_address:
   - Our billing address is 48 Larch Avenue, Portland, OR 97205.
   - Please put 12 Rue des Tanneurs, 69002 Lyon on our invoices.
@@ -233,6 +296,21 @@ billing_address:
   - Set the account address to Mannerheimintie 12, 00100 Helsinki.
   - The correct address for billing is 4 Ngong Road, Nairobi 00100.
   - From January on, invoice us at 725 Mission Road, Building C, Fremont, California.
+  - I've moved house, so my bills should now show 14 Heron Close, Norwich NR4 7QP.
+  - Our invoices need to be addressed to Hafenweg 6, 48155 Münster.
+  - billing addres is 208 cedar loop, bend or 97702
+  - Goods go to the shop, but the billing address is 3 Tolbooth Wynd, Leith EH6 6DN.
+  - Please put Rua do Almada 310, 4050-034 Porto on all our bills.
+  - The address for my statements is Flat 9, 71 Marine Road, Morecambe LA4 4BY.
+  - We are invoiced at 1180 Rue Sherbrooke Est, Montréal H2L 1L7.
+  - For the invoices our seat is Vinohradská 88, 130 00 Praha.
+  - Replace the billing address with 46 Jacaranda Drive, Toowoomba QLD 4350.
+  - Our finance office, where all bills are sent, is at 520 Foundry Street, Akron, OH 44308.
+  - Every future invoice should carry Nørregade 27, 5000 Odense.
+  - My address for billing has changed to 17 Kowhai Terrace, Nelson 7010.
+  - Keep PO Box 2063, Gaborone as our bill-to address.
+  - bill us at 92 residency road, bengaluru 560025 from now
+  - The company's invoicing address is Carrer de Mallorca 401, 08013 Barcelona.
 tax_id:
   - Our VAT number is GB284719305.
   - Please add VAT ID DE318274650 to our invoices.
@@ -269,6 +347,21 @@ tax_id:
   - Please show GST number 201934827K on all receipts.
   - our NIF is 514 829 370
   - The taxpayer number that belongs on our account is 30-71482936-4.
+  - Our VAT registration is GB603918274, for all future bills.
+  - The firm's Norwegian VAT number is NO918273640MVA.
+  - our ein changed, its now 27-6140983
+  - Please keep FI29481736 on file as our VAT ID.
+  - My tax number as a sole trader is 3918406275.
+  - The CUIT of our company is 30-68294017-3.
+  - We're registered for VAT as CZ28401967.
+  - Each invoice has to show our GSTIN, 29ABWFT7302L1ZQ.
+  - vat id is PT509382716
+  - The ABN for the farm is 48 305 196 722.
+  - Our fiscal code for the taxes is RO38174920.
+  - Ignore the old one, our tax ID is 74-2916058.
+  - LU30918472 is the VAT number we trade under.
+  - Our RUT is 76.418.239-5.
+  - Kindly save our taxpayer identification number, 118-406-792-000.
 language:
   - Please always reply to me in Spanish.
   - I'd like support in French from now on.
@@ -320,6 +413,36 @@ language:
   - I only speak French, so that is what your replies have to be in.
   - Change the language you use with us from Dutch to English.
   - Urdu works best for me when I need help.
+  - Whoever answers my tickets should do it in Slovak.
+  - I can manage in English but I'd always choose Portuguese.
+  - pls reply in tamil, this time and all other times
+  - Our warehouse staff need every answer from you in Polish.
+  - Rispondetemi sempre in italiano, per favore.
+  - Graag voortaan in het Nederlands antwoorden.
+  - Proszę zawsze pisać do mnie po polsku.
+  - Svara mig alltid på svenska, tack.
+  - Quiero que me atiendan en español de ahora en adelante.
+  - Je préfère que nos échanges se fassent en français.
+  - Wir möchten grundsätzlich auf Deutsch betreut werden.
+  - My surname looks German but I don't speak it, so always write in English.
+  - Croatian is what I'd like to be answered in.
+  - You can leave the app as it is, but your emails to me should be in Spanish.
+  - I am not reading English so good, better you write me Bulgarian always.
+  - When your agents get back to me, I want it in Punjabi.
+  - We deal with all our suppliers in French and expect the same of you.
+  - Keep answering in Turkish, it helps me a lot.
+  - Put Lithuanian on my file as the language for replies.
+  - id rather do support stuff in korean
+  - Any letters or messages about my claims need to be in Arabic.
+  - Malay is easier for me, so use it when we talk.
+  - No more Swedish replies please, I only read Finnish.
+  - I want to be spoken to in Cantonese whenever I contact you.
+  - Please conduct our correspondence in Icelandic henceforth.
+  - Your answers are only useful to me if they're in Ukrainian.
+  - For our account the working language with your helpdesk is Japanese.
+  - can u guys always answer in portugese
+  - Afrikaans is my choice for hearing from support.
+  - Now that my son no longer translates for me, I need your replies in Somali.
 time_zone:
   - We're on Pacific Time.
   - My time zone is CET.
@@ -371,6 +494,21 @@ time_zone:
   - We're eight hours behind GMT.
   - I live in the Eastern time zone.
   - Put me down as Irish time.
+  - I live on Newfoundland time, so quote appointments that way.
+  - Our depot works in Central Africa Time.
+  - im utc+7 all year
+  - My zone is Europe/Warsaw.
+  - We've relocated for good and are on Mountain Time now.
+  - Always convert times to Adelaide time for me, as that's where I live.
+  - Here in our office is the hour of Buenos Aires, GMT-3.
+  - Remember that I'm six hours behind you, on Central.
+  - The clinic keeps Pakistan Standard Time.
+  - my time zone is eastern not pacific
+  - All our staff are on Helsinki time.
+  - For any callbacks, note that my day runs on Nepal time.
+  - We schedule everything in Pacific, which is our home zone.
+  - I'm permanently on UK time these days.
+  - Our team's timezone is America/Bogota.
 short:
   - Please keep your replies short.
   - I prefer brief answers.
@@ -417,6 +555,21 @@ short:
   - Go easy on the word count with me.
   - For me is best a fast answer with few words.
   - Enough with the waffle, be direct from now on.
+  - Whatever I ask, a line or two back is plenty.
+  - I read your replies on a watch, so keep them very short.
+  - short answers only with me ok
+  - Leave the apologies out of future replies and just say what happened.
+  - We'd like all your updates kept to one paragraph.
+  - Please always answer with little text, I have no much time.
+  - I never want the backstory, only the outcome.
+  - Make your messages to me half the length from now on.
+  - The briefest reply that does the job is my preference.
+  - Long emails from support go unread here, so be brief.
+  - i dont do long replys, keep em quick
+  - Be economical with words whenever you write to this office.
+  - Three lines is my limit for any answer.
+  - In general I like support to get straight to it.
+  - That two-line reply was ideal, do that every time.
 bullets:
   - Please use bullet points when you reply.
   - I like answers as lists.
@@ -458,6 +611,21 @@ bullets:
   - We'd like each action on a separate numbered line as standard.
   - Use dashes or numbers to split up whatever you tell me.
   - I'll take a list over a paragraph any day.
+  - Whenever you send me instructions, put them in a list.
+  - My screen reader handles bulleted replies best, so please use them.
+  - always do the steps as 1 2 3 for me
+  - We'd like every status update from you set out in bullets.
+  - I lose my place in paragraphs, so list things when you answer.
+  - Please make your answers always like list with points.
+  - For all my tickets, one bullet per issue please.
+  - A numbered list is how I want any reply laid out.
+  - Break your messages to me into bullet points as a matter of course.
+  - lists > paragraphs when ur replying to me
+  - Our technicians prefer your answers in checklist form.
+  - Keep replying in that point-by-point layout.
+  - Kindly set out each response under numbered points.
+  - I can follow you much better when you bullet things, so do it by default.
+  - From here on, no prose, only bullets.
 detailed:
   - I always want detailed answers.
   - Please be thorough whenever you reply.
@@ -504,6 +672,21 @@ detailed:
   - Be as granular as you can whenever you write.
   - I'm a details person, so load me up.
   - Wordy is fine by me as long as nothing's ever missing.
+  - Whenever you answer me, include every figure behind the result.
+  - I want full explanations on this claim and on any I make later.
+  - never give me the short version
+  - Our engineers like your replies to go into the root cause at length.
+  - Please always write me with all details, long is no problem.
+  - I keep a file of everything, so make each answer as complete as you can.
+  - In general, tell me what you checked, what you found and why it matters.
+  - I'd sooner read a long reply than have to guess, on any topic.
+  - Thorough beats quick for me, every time.
+  - dont hold back on detail when u reply to my tickets
+  - Please make it your practice to give us a complete account of each matter.
+  - I like support answers that cover all the options and their downsides.
+  - More explanation is always welcome with me.
+  - From now on I want the reasons spelled out in full, not just the decision.
+  - Treat every question of mine as a request for the in-depth answer.
 formal:
   - Please keep a formal tone in your replies.
   - I would prefer to be addressed professionally at all times.
@@ -545,6 +728,21 @@ formal:
   - Replies ought to be phrased formally, as they go on record.
   - I'd like the tone to stay strictly business.
   - Could you always sound like a bank letter rather than a text from a pal?
+  - I would like to be called Mr. Abernathy whenever you write.
+  - Please keep all messages to this embassy strictly formal.
+  - no more hiya and kisses in ur replies, be professional
+  - Always use Sie with me, not du.
+  - Our clients see your replies, so the tone must stay businesslike.
+  - I am a customer and not your friend, so address me formally.
+  - Please write to us always in the respectful official manner.
+  - Drop the gifs and nicknames from all future messages.
+  - A sober, professional register is what I expect from your agents.
+  - I prefer correspondence that opens with Dear Professor Lindqvist.
+  - As a rule I don't care for chattiness, so keep it correct and courteous.
+  - We ask that your staff write to ours in a formal style.
+  - Whatever the subject, word your replies like a proper letter.
+  - The breezy tone grates on me, so be more formal from now on.
+  - formal tone for me please, as standard
 plain:
   - Please use plain language with me.
   - No jargon, ever.
@@ -591,6 +789,21 @@ plain:
   - We'd like accessible language without industry shorthand.
   - Technobabble is wasted on me, so just use common words.
   - That was the first answer I understood, so keep putting things that simply.
+  - Insurance terms mean nothing to me, so always use ordinary words.
+  - Whenever you explain my bill, do it without the industry speak.
+  - i dont get tech words so pls always keep it simple
+  - Please use easy English with me every time, I am new in this country.
+  - Our office has no IT people, so write your answers for laypeople.
+  - I'd like every reply worded so a ten-year-old could follow it.
+  - Never quote policy clauses at me, say what they mean in normal language.
+  - Since my stroke I need messages in simple words.
+  - Talk to me without the banking jargon from now on.
+  - Plain speaking, no technical terms, is how I like to be helped.
+  - Things like DNS and latency lose me, so avoid them when you answer.
+  - Keep the vocabulary basic in anything you send us.
+  - no complicated terms with me pls
+  - As a rule, explain it as though I've never owned a computer.
+  - I understand best when support uses everyday language.
 ask_first:
   - Always check with me before changing anything on the account.
   - Don't make any changes without my approval.
@@ -662,7 +875,40 @@ ask_first:
   - I'm fine with changes as long as you always ask me beforehand.
   - Our standing instruction is to confirm before proceeding with anything.
   - Let me be the one who decides before anything on here is changed.
+  - Never switch my tariff unless I've agreed to it.
+  - If a flight of mine ever needs rebooking, ask me before you pick one.
+  - I don't want substitutions made on any order without being asked.
+  - Any change to my cover has to have my agreement first.
+  - dont ever reset anything on my acct without checking w me
+  - You did it without asking this time, and from now on you must ask.
+  - Our rule is that nobody at your end touches the configuration until we approve.
+  - Whatever you plan to alter on my line, I want to hear about it and agree beforehand.
+  - The direct debit amount is never to be changed without my consent.
+  - Please every time first ask me, and only after make the change.
+  - I expect to be consulted before you do anything with my bookings.
+  - Put a flag on the account saying that I confirm all changes myself.
+  - My silence never counts as a yes, so wait for an actual answer before acting.
+  - Even routine fixes need an okay from me.
+  - We want to approve each action your agents take on our workspace.
+  - get my permision first, always
+  - As a general matter, no add-on goes on my plan until I've said I want it.
+  - Would you make a habit of confirming with me before cancelling things?
+  - I'm happy to hear suggestions, but the decision to apply them is always mine.
+  - No amendment shall be made to our contract without our prior approval.
+  - Before any refund or credit, now or later, check that I want it that way.
+  - I get nervous when things change by themselves, so always ask me first.
+  - Whenever a repair means changing my settings, get my go-ahead.
+  - Nothing is to be renewed, upgraded or swapped on your own say-so.
+  - u need to ask me b4 doing anything to my profile, every time
+  - Read any change back to me and wait for a yes, that's how I want it done.
+  - In future we'd like the chance to object before you move anything.
+  - For all modification you must have first my accord.
+  - Do not ever assume my consent, request it.
+  - It's a condition of our staying that you clear every change with us.
 other:
+  - We lost our charitable status last year.
+  - We have lost our certification.
+  - We are no longer exempt from sales tax.
   - We're a registered nonprofit.
   - Our organisation is exempt from sales tax.
   - We have 45 employees.
@@ -793,6 +1039,76 @@ other:
   - The Denver site is managed by Luis Ortega.
   - We employ staff in fourteen countries.
   - Our main line of business is organic farming.
+  - We migrated everything to GCP.
+  - Our servers are on-premises in our own basement.
+  - We left Heroku and now run on Azure.
+  - Our production systems are hosted in Frankfurt.
+  - we self host all our tools
+  - The company website lives on a Hetzner box.
+  - We're no longer on AWS.
+  - All our services run on Kubernetes these days.
+  - Our main database is Postgres.
+  - We keep our backups in a second data centre in Oslo.
+  - We dropped Slack for Teams last spring.
+  - Our developers work in GitLab.
+  - We've replaced Sage with NetSuite.
+  - Tickets on our side are tracked in Jira.
+  - our tills all run on square
+  - Single sign-on here goes through Entra ID now.
+  - The whole firm has switched to Linux laptops.
+  - We are using Odoo for the stock and the accountancy.
+  - Our analysts do all their reporting in Power BI.
+  - Staff expenses go through Concur at our company.
+  - We pay all our subscriptions by direct debit.
+  - We've stopped using cheques and pay by ACH now.
+  - Our parent company settles all our software bills.
+  - we always pay with the company amex
+  - We pay vendors quarterly in arrears.
+  - All our foreign payments are made in US dollars.
+  - Our terms have changed from net 30 to net 45.
+  - Any payment over five thousand needs two signatures here.
+  - In our company the suppliers are paid only at end of month.
+  - We moved to annual billing with all our vendors.
+  - We have 140 seats across the business.
+  - Our licence covers sixty users.
+  - We're down to eighteen staff after the restructure.
+  - Every summer we take on about thirty seasonal workers.
+  - were a 9 seat team now
+  - Half of our seats belong to the sales department.
+  - Our call centre has two hundred agents.
+  - We run a fleet of 35 vans.
+  - We closed the Leeds office and are all in Sheffield now.
+  - Our head office has moved to Tallinn.
+  - We have branches in Accra, Kumasi and Tamale.
+  - The company went fully remote in 2023.
+  - We manufacture in Vietnam and sell from Australia.
+  - Our firm have also one small office in Graz.
+  - Everyone here is in the office three days a week.
+  - We operate four hotels on the Adriatic coast.
+  - Our fiscal year now matches the calendar year.
+  - Year end for us is 30 September.
+  - We changed our financial year to start in July.
+  - our q1 begins in november
+  - Unspent budget lapses every March in our organisation.
+  - We freeze all system changes each December.
+  - We can't buy anything without a purchase order.
+  - Purchase orders are no longer required on our side.
+  - Our POs are issued through Ariba.
+  - Each of our sites raises its own purchase orders.
+  - The standing PO for this contract is 4500-218836.
+  - New vendors have to pass our security questionnaire.
+  - All contracts go through our legal department.
+  - We retender our supplier agreements every three years.
+  - We're a housing association.
+  - We rebranded and are now called Northlight Studio.
+  - The business became a limited company in January.
+  - We were spun off from Calder Industries.
+  - I run a two-chair barbershop.
+  - We're an indie game studio.
+  - Our IT is outsourced to a managed service provider.
+  - Patient records aren't allowed to leave Canada under our rules.
+  - We only sell wholesale, never to the public.
+  - Benedikta is our new head of engineering.
 none:
   # Ordinary support sentences
   - We were charged twice this month.
@@ -1196,6 +1512,553 @@ none:
   - Our manager has signed off on it, so please proceed.
   - Yes, I confirm, make the change.
   - That is approved on our side, carry on.
-  - Any billing queries should be put to Noor Haddad.
-  - For anything to do with billing, Tomas Brandt is the one to ask.
-  - The person you need for invoices is Leena Rao.
+  - Ring me about this one.
+  - My phone has had no signal since Sunday.
+  - The call dropped just as your agent found my booking.
+  - I was charged for three calls to Malta that I didn't make.
+  - can someone call me about order 77213
+  - The courier says he phoned but my mobile never rang.
+  - I cracked my phone and lost the authenticator app.
+  - Incoming calls go straight to voicemail.
+  - Your phone menu sent me round in circles.
+  - I can't take a call for the next hour, I'm at the vet.
+  - Please have the engineer ring when he's outside tomorrow.
+  - The phone you sent is the wrong colour.
+  - i want to keep my number when i switch
+  - How much is a call to Morocco per minute?
+  - I am calling since two days and nobody takes the telephone.
+  - As discussed on the phone, here is the meter reading.
+  - The API call returns an empty array.
+  - I'd prefer the black phone to the silver one.
+  - Don't call this afternoon, I'll be in an exam.
+  - My landline crackles whenever it rains.
+  - Someone promised me a callback on Monday.
+  - Could you phone the hotel and tell them I'll be late?
+  - The game overheats my phone after ten minutes.
+  - I never received the text with the code.
+  - It might be quicker to go through this particular form by phone.
+  - I used to ring the branch for this sort of thing.
+  - My father prefers the phone, but it's his account and not mine.
+  - call forwarding wont turn off
+  - The number on your website is disconnected.
+  - I'd like the app to block spam calls.
+  - Was that you who rang at lunchtime?
+  - I paid by phone and have no receipt.
+  - The call-out fee wasn't mentioned anywhere.
+  - You can get me on 07700 900418 until five today.
+  - My phone was stolen at the airport.
+  - I always get cut off when I call from the kitchen.
+  - Is the helpline free from a mobile?
+  - The loss adjuster called while I was driving.
+  - Please to call me now, the water is coming through ceiling.
+  - Video calls stutter on the new router.
+  - Cancel the callback, I've worked it out.
+  - I bought the ring as a gift and it's too small.
+  - Why is my call history blank?
+  - The woman on the phone was lovely but couldn't fix it.
+  - I only phoned because the website was down.
+  - Could I have a recording of my call from 4 June?
+  - phone wont charge past 40%
+  - It's your call whether to repair or replace it.
+  - The caller ID showed your company name.
+  - I need a new SIM for my work phone.
+  - Resend just the March invoice to a@b.example.
+  - The link in your email goes to a blank page.
+  - Email me the return label when it's ready.
+  - I deleted the email with my boarding pass.
+  - Voice chat cuts out in ranked matches.
+  - I was muted in guild chat for no reason.
+  - The chat bot kept asking for my order number.
+  - Can I have a transcript of yesterday's chat?
+  - my email got hacked last nite
+  - The form rejects my email because it has a plus sign.
+  - I got the same dispatch email six times.
+  - Please copy lena@ashgrove.example on your answer to this ticket.
+  - The gift card was meant for milo@postbox.example.
+  - Last year's invoices went to ap@oldfirm.example.
+  - The bill was wrongly sent to acounts@fenwick.example.
+  - I don't know who owns pay@strangeco.example, but it's on my receipt.
+  - The airline told me to write to claims@skyhop.example.
+  - Is refunds@yourshop.example still monitored?
+  - My landlord's email is r.costa@lettings.example if you need to verify the tenancy.
+  - A test message to ops@bramble.example never turned up.
+  - Send today's quote to jo@hartwell.example so she can look at it.
+  - I'd like the chat widget to sit on the left of the page.
+  - Email notifications for new comments stopped on Friday.
+  - I'm emailing because the chat queue was forty deep.
+  - I have wrote three emails about the broken kettle.
+  - Your email says Tuesday but the app says Thursday.
+  - Can we finish this in chat, since I'm on a train right now?
+  - The attachment was too big for email.
+  - How do I export my chat history?
+  - Somebody changed the email on my game account.
+  - I signed up as nadia@gmial.example, which was a typo.
+  - chat ended b4 i could reply
+  - The email template editor eats my images.
+  - An email confirming this cancellation would be appreciated.
+  - My sister only ever uses chat and she got her refund in a day.
+  - The unsubscribe link throws an error.
+  - Invoices sent from your tool to buyer@clientco.example keep bouncing.
+  - Why does my receipt show noreply@vendor.example as the sender?
+  - I never saw the renewal email.
+  - I'd love a way to search inside group chats.
+  - Put the outcome of this complaint in an email, please.
+  - The auditor needs a one-time copy of invoice 118 at review@checkwell.example.
+  - Does the mailbox come with the broadband package?
+  - Back when I had a desk job I liked getting things by email.
+  - The verification mail arrives always after it has expired.
+  - I had a chat with the driver and he knew nothing about it.
+  - Please unlock the login for finance@pellam.example.
+  - Your docs use billing@acme.example as the sample value.
+  - I'm replying from my wife's email as mine is down.
+  - Another player is posting scam links in the chat.
+  - I'd like the dashboard in Dutch.
+  - The manual in the box is only in Chinese.
+  - My French bank card is refused at checkout.
+  - Do I need a visa with a Brazilian passport?
+  - The subtitles are stuck on Russian.
+  - I ordered the English edition and got the Spanish one.
+  - Is there a German-speaking guide on the Tuesday tour?
+  - the laptop came with a swedish keyboard
+  - Arabic text runs the wrong way in the PDF.
+  - Please add Turkish voice acting to the game.
+  - The hospital report is in Thai, will you accept it?
+  - My Italian driving licence failed your ID check.
+  - I was charged roaming on a Greek ferry.
+  - The hotel receptionist spoke no English.
+  - Can the checkout page be shown in Polish for shoppers?
+  - Excuse the mistakes, I am use a translator for this message.
+  - The Danish oak table arrived with a split leg.
+  - Spellcheck keeps flipping to American English.
+  - I need this one certificate in French for the consulate.
+  - My neighbour gets her letters from you in Welsh.
+  - How do I change the menu language on the TV box?
+  - They put me on the Japanese server by mistake.
+  - The Portuguese translation of the settings page is full of errors.
+  - I studied German at school, ages ago.
+  - Does the policy cover a Swiss ski trip?
+  - The payment to my Indian supplier is stuck.
+  - why is the price in canadian dollars
+  - The Korean skincare set was missing the toner.
+  - I want the satnav to speak Spanish.
+  - Your driver used some very bad language.
+  - The language dropdown is empty.
+  - Hungarian accents get stripped from customer names.
+  - A guest left a review in Czech and I can't reply to it.
+  - The French doors were delivered without handles.
+  - Norwegian customs are holding my parcel.
+  - It would be nice if reports could be exported in Finnish.
+  - The profile says Romanian, which I never selected.
+  - Is the Mandarin course included in my subscription?
+  - My Irish IBAN is rejected as too short.
+  - I got a text in Dutch when I landed and then my data stopped.
+  - The other driver was Belgian and gave me a green card.
+  - Which languages does the transcription feature handle?
+  - Please switch the game's audio to Japanese.
+  - The contract I signed in the shop was in Catalan.
+  - can i get the hindi channels added
+  - My tenant only speaks Vietnamese and couldn't follow the engineer.
+  - The size chart is in Italian sizes and I guessed wrong.
+  - The English breakfast was supposed to be included.
+  - I'd like the invoices I send my clients to have a Hebrew option.
+  - Search returns nothing for Ukrainian words.
+  - My list of projects is a mess.
+  - I need more details about this fee.
+  - My wish list has emptied itself.
+  - How long is the waiting list for fibre?
+  - The packing list says four items and there were three.
+  - Send me a list of approved garages near Derby.
+  - friends list shows everyone offline
+  - I'd like the task list sorted by due date.
+  - My loyalty points have vanished.
+  - The numbered list restarts at one after every image.
+  - I want an itemised bill for August.
+  - Could you give me the steps to reset this router?
+  - My town isn't in the dropdown list.
+  - I've listed the damaged items below.
+  - The bullets turn into squares when I print.
+  - Please add a checklist feature to the cards.
+  - I prefer the old list view to these tiles.
+  - The listing said sea view.
+  - Step three of the setup wizard hangs.
+  - Is my medication on the covered list?
+  - Bullet damage seems lower since the patch.
+  - I have two points to raise about the survey.
+  - The price list I was shown is out of date.
+  - Which documents do I need for this claim, in a list if possible?
+  - My manager wants everything in bullets, and your slide export flattens them.
+  - The contact list imported twice.
+  - Put me on the standby list for the 6pm flight.
+  - My playlist skips every second track.
+  - in the list of transaction is missing one payment
+  - The outline view collapses when I type.
+  - The order details page is blank.
+  - I entered my bank details twice by accident.
+  - Can you send the flight details again?
+  - Tell me exactly why this claim was turned down.
+  - The details on my certificate are wrong.
+  - I'd like the usage graph to show more detail.
+  - I gave a detailed statement to the police.
+  - Someone has used my details to open a loan.
+  - need full details of the warranty on this drill
+  - The map loses detail when I zoom out.
+  - Please break down how you reached this estimate.
+  - The surveyor was very thorough.
+  - I want the export to include every field, not just the summary.
+  - Does comprehensive cover include the windscreen?
+  - I've described the fault in as much detail as I can.
+  - Could you elaborate on what you meant by a hold?
+  - My solicitor needs the complete history of this dispute.
+  - Verbose logging filled up the disk.
+  - The stitching detail looks nothing like the photo.
+  - Give me the whole story on where this parcel has been.
+  - The cable is too short to reach the socket.
+  - The trousers are far too long.
+  - My layover is only 35 minutes, is that too short?
+  - I'd like shorter loading screens.
+  - In short, the boiler is still broken.
+  - The delivery was two boxes short.
+  - Just a yes or no on this one, is it in stock?
+  - The summary tab shows last week's totals.
+  - I wish the weekly digest in the app were more compact.
+  - How long will the power be off?
+  - The short link redirects to the wrong page.
+  - briefly, my card got swallowed by the atm
+  - Do you do short-term cover for a borrowed car?
+  - Your terms and conditions took me an hour to read.
+  - Long titles get cut off in the sidebar.
+  - I need a quick answer because boarding closes soon.
+  - Can I shorten the loan to three years?
+  - The session timeout is much too short.
+  - I uploaded the design brief and it disappeared.
+  - To keep it short, I want to send the sofa back.
+  - The formal shirt came with a button missing.
+  - Is there a formal night on this cruise?
+  - I received a formal demand for a debt I've paid.
+  - When will I get the formal mortgage offer?
+  - I'd like a more professional-looking theme for my storefront.
+  - The ticket says Mr and it should be a different title.
+  - The embassy wants an official letter showing my balance.
+  - Your installer was rather rude to my mother.
+  - Forgive the informal note, I'm typing on the bus.
+  - Can your writing assistant make my drafts sound more formal?
+  - casual mode wont let me queue
+  - I hereby formally withdraw from the purchase.
+  - The dial tone has gone.
+  - Does it have to be fitted by a professional?
+  - The salutation merge field prints Dear Null.
+  - My old bank always wrote terribly stiff letters.
+  - I ordered plain white and received stripes.
+  - All I want is a simple refund.
+  - The new menu should be simpler.
+  - What does excess mean on this quote?
+  - Is this loan simple or compound interest?
+  - The tutorial is too complicated for my six-year-old.
+  - I'd like a simple mode in the editor.
+  - Please send this order in plain packaging.
+  - I didn't follow the bit about standing charges.
+  - Passwords are showing in plain text in the log.
+  - it should be simple to change a seat but its not
+  - Is there a basic tariff without the TV?
+  - The technical department closed my ticket.
+  - The assembly looked easy in the video.
+  - You changed my tariff without asking.
+  - Please confirm my booking for the 12th.
+  - My son bought gems without my permission.
+  - The app keeps asking for camera permission.
+  - Can you check whether the parcel has left the warehouse?
+  - My loan was approved but the money hasn't come.
+  - Online check-in won't accept my surname.
+  - The policy renewed without my consent.
+  - I need the dress before Saturday.
+  - Nobody asked me before moving my flight.
+  - permission denied when i open the shared folder
+  - I'd like a confirmation dialog before a file gets deleted.
+  - Do I need approval before seeing a specialist?
+  - The router came without a power lead.
+  - Tell me the price before you go ahead with this repair.
+  - I clicked confirm and nothing happened.
+  - Who approved this overdraft fee?
+  - The engineer drilled through the wall without checking with anyone.
+  - I should have checked before ordering.
+  - You have my permission to leave it with the neighbour today.
+  - Does the credit check affect my score?
+  - Expense approvals are stuck in pending.
+  - I've been without hot water for four days.
+  - Please check the size is right before you ship the replacement.
+  - my seat was swapped and no one told me
+  - I never agreed to this insurance add-on.
+  - Can I cancel without a penalty?
+  - The bank wants me to authorise the payment again.
+  - It worked fine before the update.
+  - Why you have changed my plan without say nothing?
+  - I must ask my husband before I accept the offer.
+  - The game should ask before spending premium currency.
+  - I can confirm the technician came.
+  - My landlord has to approve the smart meter.
+  - A second card was issued without my knowledge.
+  - Hold this order until I've measured the alcove.
+  - The check I mailed hasn't cleared.
+  - I was never asked to sign for the package.
+  - How do I give a teammate edit permission?
+  - The shopper replaced my oat milk without asking me first.
+  - Just checking in on my claim.
+  - The consent banner covers the pay button.
+  - I was told I'd be consulted and I wasn't.
+  - Could you confirm receipt of the documents?
+  - Your system logs me out without warning.
+  - The previous owner set it to need a PIN before each purchase.
+  - Feel free to swap it for the blue one without asking.
+  - pls aprove my review its been a week
+  - Before I book, is the pool open in May?
+  - An unauthorised direct debit left my account on Friday.
+  - Darren from your shop sold me the wrong charger.
+  - The booking is under Philippa Strand.
+  - Please add my daughter Amélie as a driver for this weekend.
+  - My name is misspelt as Jhon on the ticket.
+  - Rosa paid for dinner and I need to send her my half.
+  - The bill is addressed to a Mr. Kowalczyk, who I've never heard of.
+  - Could you pass my thanks to Imran in billing?
+  - Tell Bettina the replacement arrived.
+  - The parcel was signed for by someone called Neil.
+  - Gareth used to do the invoices years ago.
+  - I'm writing for my aunt, Consuelo Marín, about her gas bill.
+  - is Kirsty still handling my claim
+  - Your records wrongly show Anders as the billing contact.
+  - Malik forwarded your payment reminder to me.
+  - The other driver gave his name as Terence Voss.
+  - Please engrave it with the name Saoirse.
+  - Yours faithfully, Henrietta Oduya
+  - Move Chiara's seat next to mine.
+  - A player named DarkOtto stole my items.
+  - Dr. Menon has sent you the referral.
+  - Lars paid this one invoice because I was away.
+  - At my client's firm it's Paloma who handles the bills.
+  - Esther will be home to let the engineer in.
+  - I need to transfer the ticket to Ruben.
+  - Hello, I am Farhod and my internet is not go.
+  - The refund went to Nina's card instead of mine.
+  - Your rep Colm quoted a lower premium.
+  - Why can Theo see the invoices tab?
+  - Adaeze from accounts spotted the mistake.
+  - The card reads Happy Birthday Joan instead of Jean.
+  - The parcel was left at 18 Ferry Lane instead of my door.
+  - Deliver just this order to 5 Orchard Row, Ludlow.
+  - The accident happened outside 240 Kingsway.
+  - My bill says 31 Alma Street, which is wrong.
+  - I moved out of 6 Priory Gardens in 2019.
+  - Is the branch at 77 High Street open today?
+  - The street light by 12 Dunlin Way is sparking.
+  - pick me up at 400 lakeshore dr at 7
+  - The flowers are for my gran at 2 Chapel Fold, Otley.
+  - Do I return it to Unit 4, Meridian Park, Corby?
+  - The hotel wasn't at Via Roma 52 as advertised.
+  - Checkout says the billing address doesn't match.
+  - I keep getting bills meant for Flat 3B.
+  - Can you get fibre at 90 Tern Crescent, as I'm viewing it on Friday?
+  - The address lookup can't find my building.
+  - My IP address seems to be blocked.
+  - The label had the street but no house number.
+  - A customer of mine at 8 Rue Pasteur, Dijon never got her invoice.
+  - I left the hire car at 1500 Airport Road.
+  - Nobody has addressed my actual question.
+  - Will a tenancy agreement do as proof of address?
+  - The garage doing the repair is at 63 Forge Street, Walsall.
+  - autofill put in my old adress
+  - The invoice prints the address over the logo.
+  - I'm at the Seaview Hotel, 21 Strand Road, until Thursday if the suitcase turns up.
+  - My policy number is HM-4471-0938.
+  - The meter reads 048217.
+  - Tracking number 9400 1182 0377 shows no movement.
+  - The IMEI is 356104092817733.
+  - booking ref is QX7L2M
+  - The invoice shows DE111904283, which isn't our VAT number.
+  - My supplier's VAT ID is FR20938471650 and your form rejects it.
+  - Your tax number is missing from the receipt.
+  - I tried 00-0000000 in the EIN box just to get past it.
+  - The serial number on the base is SN88302741.
+  - I was charged VAT on children's shoes.
+  - The crime reference is 3120/55871/24.
+  - Why do you need my tax ID for a savings account?
+  - A customer gave me ABN 33 901 284 115 and the lookup fails.
+  - The voucher code 7741-2209 says already used.
+  - The old company's number was GB402817365, before it was wound up.
+  - My player ID is 58820417.
+  - I need the interest certificate for my tax return.
+  - Is IE9182736T the number I should quote for you at customs?
+  - number of the contract is 2210984, please look
+  - My flight leaves at 06:40 local time.
+  - The calendar shows every meeting in UTC for some reason.
+  - Does the sale finish at midnight Eastern?
+  - The servers went down around 8pm PST.
+  - I'd like a time zone picker in the scheduler.
+  - The thermostat didn't adjust when the clocks changed.
+  - Could the demo move to 11 CET on Wednesday?
+  - I'm on Bangkok time until I fly home on Sunday.
+  - The invite said AEST when it meant GMT.
+  - One of my attendees is in Mountain Time and got the wrong slot.
+  - daily reset is at 4am utc right?
+  - The transfer was sent at 16:05 IST.
+  - My phone thinks it's in a different time zone.
+  - The profile wrongly lists Pacific Time.
+  - Is the pickup time on the voucher Lisbon time or Madrid time?
+  - I was on Singapore time when I made the booking.
+  - The cron job fired twice on daylight saving night.
+  - Your warehouse seems to be hours behind on dispatch.
+  - The tournament starts 19:00 JST and I can't register.
+  - My brother lives on Central time and sees the event a day early.
+  - I'm free between two and four GMT today.
+  - Off-peak hours on my meter are shifted by one hour.
+  - The log says 2025-03-02T09:14Z for the failed request.
+  - in which hour zone is the deadline
+  - Can one report show two time zones side by side?
+  - We missed our connection in Doha.
+  - Our room had no hot water.
+  - We've been on hold for fifty minutes.
+  - Our phones have been down since nine.
+  - We need a call today about the failed import.
+  - Our emails to customers are going to junk this morning.
+  - We got your letter yesterday.
+  - Our order arrived with the wrong labels.
+  - We'd like the booking page in Italian.
+  - Our guide only spoke Spanish.
+  - We were moved to another hotel without being asked.
+  - Our list of users shows duplicates.
+  - We need the details of last night's incident.
+  - Our cellar flooded on Tuesday.
+  - We are waiting for the engineer to confirm a time.
+  - Our card reader froze during the lunch rush.
+  - We'd like to check out an hour later.
+  - Our claim has been pending for six weeks.
+  - We didn't approve this quote.
+  - Our luggage went to Helsinki.
+  - we cant get into the admin panel
+  - Our webhook failed three times overnight.
+  - We sent the signed form by email on Friday.
+  - Our delivery slot was cancelled.
+  - We have a demo in an hour and nothing loads.
+  - Our meter was read wrongly.
+  - We ordered ten chairs and received eight.
+  - Our PO number was left off this invoice.
+  - We paid this bill by card because the transfer bounced.
+  - Our AWS connector threw an error today.
+  - We're wondering whether you support Azure.
+  - Our Slack alerts arrived late yesterday.
+  - We might look at Xero one day, but nothing's decided.
+  - Our office lost power for an hour.
+  - We can't assign the seat we just freed up.
+  - Our year-end report won't download.
+  - We are at the gate and there's no staff.
+  - Our guild bank was emptied.
+  - We were disconnected in the final round.
+  - Our broadband has been crawling all week.
+  - We have not receive the goods until now.
+  - Our accountant asked for a copy of this receipt.
+  - We'd like a cot in the room.
+  - Our logo looks blurry on the preview.
+  - We checked the cables before writing.
+  - Our sandbox expired in the middle of a test.
+  - We are short of two pallets.
+  - Our kids were seated ten rows away.
+  - We need a formal letter about the delay for the insurer.
+  - Our address was misprinted on this shipment.
+  - We tried the simple fix from your help page.
+  - Our chat widget vanished after the release.
+  - We're at a trade fair until Thursday.
+  - Our mortgage payment went out twice.
+  - We want to return the printer.
+  - Our VAT number got cut off on the PDF.
+  - We asked for a quiet room and got one over the bar.
+  - our tickets havent come thru
+  - We spoke with Annette about it last week.
+  - Our dashboard is showing yesterday's figures.
+  - We can do 3pm Eastern for tomorrow's walkthrough.
+  - Our import stopped at row 4,000.
+  - We smelled gas near the meter this morning.
+  - Our French visitors couldn't join the guest wifi today.
+  - We were quoted for twelve seats and billed for fifteen.
+  - Our permissions were reset by the update.
+  - We would love a dark mode.
+  - Our hire car had a flat tyre.
+  - We are sorry for confuse, the payment is made now.
+  - Our technician is on site and needs the unlock code.
+  - We lost two orders while checkout was down.
+  - Our cheque must have crossed with your reminder.
+  - We need this one invoice split in two.
+  - Our freezer thawed during the outage.
+  - We haven't had a chance to test the patch.
+  - Our certificate expires tonight and the renewal fails.
+  - We ran out of credits halfway through the job.
+  - Our team couldn't hear anything on the webinar.
+  - We just want to know where the van is.
+  - Our bill this quarter is an estimate again.
+  - The bus is always late on this route.
+  - I'd prefer a refund to a voucher.
+  - From now on I'll keep my receipts.
+  - The app never remembers my password.
+  - Every time I open the map, the game crashes.
+  - I would rather have the aisle on the return leg.
+  - I want the sidebar to stay open by default.
+  - Going forward, will the price stay the same?
+  - I've never had a problem with you until now.
+  - whenever i pay it says try again later
+  - The editor should always save drafts automatically.
+  - I once asked for short replies at another company and regretted it.
+  - My last insurer used to phone about every little thing.
+  - Please make a note that the box was already open.
+  - For the record, I returned the modem in April.
+  - Just so you know, the tracking page is down.
+  - I don't remember ever choosing chat as my contact method.
+  - My preferences page won't save.
+  - If I picked German, would the old tickets be translated too?
+  - Some people like long explanations, I suppose.
+  - The seller says they only take bank transfers.
+  - Your firm apparently moved everything to the cloud.
+  - Keep the spare part, I don't need it back.
+  - Stop the delivery for next week only.
+  - I like the new card design.
+  - Is normal that the battery is always hot?
+  - A former employer of mine ran everything on Oracle.
+  - The reminder should go out earlier in future versions.
+  - I had paper statements when I first opened the account.
+  - Please remember to include the missing screws.
+  - My flatmate never answers her phone, so the courier gave up.
+  - Your agent wrote that I prefer calls, and I said no such thing.
+  - The wifi only works in the hallway.
+  - I can never find the cancel button.
+  - The statement layout is hard to read on a small screen.
+  - For this trip only, I need wheelchair assistance.
+  - Next time I'll order a size up.
+  - i hate the new inventory screen
+  - The store assistant said most customers choose email receipts.
+  - No rush, whenever you get a moment is fine.
+  - The text alert quoted a balance I don't have.
+  - Give me a ring once this part is back in stock.
+  - my headset mic doesnt work on calls
+  - I need a short extension on this month's repayment.
+  - The Austrian toll sticker wasn't in the rental car.
+  - Could you check the spelling before you print these cards?
+  - The bailiff's letter lists fees I've never seen.
+  - Mrs. Delacroix next door has the same fault on her line.
+  - I'd like my smart speaker to give shorter answers.
+  - The pharmacy swapped the brand without a word.
+  - Post the replacement card to my hotel at 30 Quai Vert, just this once.
+  - I want the order form to require a phone number.
+  - Can the kiosk greet visitors in Estonian?
+  - The approval email for my timesheet went to the wrong manager.
+  - sombody else is geting my texts
+  - The quest log lists an objective I already finished.
+  - My pension statement has no details of the charges.
+  - I was promised an email within 48 hours.
+  - The ferry company says check-in closes at 7 GMT.
+  - Please explain this one clause in everyday words.
+  - The tax code on my payslip changed to 1185L.
+  - Your salesman Viktor signed me up without explaining the contract.
+  - I am Colombian and the form has not my country.
+  - The receipt names a shop at 11 Corn Exchange that I've never visited.
+  - I want my customers to get their reminders by email instead of SMS.
+  - The long-stay car park was full despite my reservation.
+  - Is a phone photo of the damage good enough?
+  - An old export still has pay@formername.example in the footer.
+  - The bot answered in Spanish when I typed hello.
+  - Let me see the proof before this batch is printed.

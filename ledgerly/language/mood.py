@@ -1,5 +1,6 @@
 """Whether a sentence asserts what it says, and how firmly."""
 
+import re
 from typing import Literal
 
 from ledgerly.language.dates import MONTH
@@ -23,6 +24,19 @@ TEMPORARY = pattern(
     r"(?:just|only) (?:this once|this time|(?:for )?today|(?:for )?tomorrow)|today only",
     r"(?:for|on) this (?:ticket|one|case)|while \w+(?:'m|'re|'s| am| are| is)",
 )
+PAST = pattern(r"was|were|used to|had|went|ran|sent|(?<!is )(?<!are )(?<!'re )(?<!be )\w{3,}(?<!e)ed")
+DENIAL = re.compile(rf"{NEGATION.pattern}|\blost\b", re.I)
+CHANGE = pattern(
+    r"now|instead|no longer|any ?more|these days|nowadays|from here on|going forward|as of|since|(?:down|up) to",
+    r"(?:switch|mov|migrat|chang|replac|swap|dropp|ditch|relocat|renam|rebrand|upgrad|downgrad|transition)\w*(?:ed|ing)",
+    r"(?:took|taken|takes) over|(?:went|gone) (?:over|live)|grown|grew|shrunk|left|stopped|new|cutover|migration|the switch",
+)
+"""Words which say that something is not as it was."""
+ASIDES = pattern(
+    r"now|no longer|any ?more|currently|actually|still|fyi|btw|(?:please )?note|just so you know|remember",
+    r"i think|i believe|maybe|probably|perhaps|these days|about|around|roughly|(?:down|up) to|lost",
+)
+"""Words that do not alter which fact a sentence states."""
 
 _WH_WORD = pattern(r"what|why|how|who|where|which(?! (?:is|are|was|means))")
 _INVERSION = pattern(
@@ -32,7 +46,7 @@ _INVERSION = pattern(
 )
 _REQUEST = pattern(
     r"(?:can|could|would|will) (?:you|u)(?! (?:please )?(?:tell|confirm|check (?:if|whether)|explain|remind|see|know))",
-    r"(?:can|could) (?:all|we (?:please )?(?:switch|stick|keep|change|have|get|use|make|do))",
+    r"(?:can|could) (?:all|\w+ always|we (?:please )?(?:switch|stick|keep|change|have|get|use|make|do))",
     r"please|pls|kindly|(?:might|may) (?:i|we) ask|would you mind|ok(?:ay)?(?=\?)",
     r"possible (?:for )?(?:you|to)|is (?:it )?possible(?=\?)",
 )
@@ -41,8 +55,8 @@ _HYPOTHETICAL = pattern(
     rf"(?<!even )if(?! (?:{_ONLY_POLITE}|possible|that|so|needed|any\w+|there))",
     r"(?<!i )suppos(?:e|ing)|imagine|hypothetically|were we to|should we ever|let's say|^say (?:we|i|that)",
     r"in theory|i wish (?:you|we|i|it)|thinking (?:about|of)|considering|one day|someday|planning to",
-    r"(?<!in )(?<!of )(?<!since )(?:might|may)(?! (?:be|i|we)\b)(?= (?-i:[a-z]))",
-    r"(?:wonder|wondering|asking|asked|unsure) whether",
+    r"(?<!in )(?<!of )(?<!since )(?:might|(?<!you )(?<!\d )may)(?! (?:be|i|we)\b)(?= (?-i:[a-z]))",
+    r"(?:wonder|wondering|asking|asked|unsure) whether|(?:not|\w+n't) (?:yet )?decided",
 )
 _SARCASM = pattern(
     r"oh,? (?:sure|naturally|of course|great|wonderful|brilliant|perfect|joy|yes|lovely|fantastic)",
@@ -61,7 +75,10 @@ _PLEASANTRIES = STOP_WORDS | frozenset(
         see soon take care regards best kind sincerely hope going well welcome sorry worries problem np
         one sec second moment minute hold hang wait brb help helpful helping team support folks guys everyone
         merci danke gracias grazie obrigado lol haha hmm oh ah now thats everything fyi btw note way
-        update updates news still waiting bump ping anyone yet"""
+        update updates news still waiting bump ping anyone yet
+        mate pal buddy bud dude man bro boss sir madam friend ta righto tick jiffy mo min mins bit gimme lemme
+        super fab sweet neat legend star lifesaver stuff job done indeed exactly absolutely totally fair enough roger
+        laters ciao cya tschüss bonjour hola um uh er ahh ok wow phew oops alrighty okey kindly ever again anyway"""
     )
 )
 _POLITE_PHRASES = pattern(

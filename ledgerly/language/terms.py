@@ -47,6 +47,11 @@ def words(text: str) -> list[str]:
     return [word for word in found if word]
 
 
+def spelling(text: str) -> list[str]:
+    """The words of a text, without case or punctuation."""
+    return re.findall(r"[\w$€£¥%]+", fold(text))
+
+
 def terms(text: str, stop_words: frozenset[str] = STOP_WORDS) -> list[str]:
     """The stems of the words that carry meaning."""
     if not hasattr(_stemmers, "english"):

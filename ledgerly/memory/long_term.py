@@ -20,7 +20,7 @@ from ledgerly.memory.observe import Job, Observation, Quarantined, Refusal
 from ledgerly.memory.retrieve import drawing, provenance
 from ledgerly.memory.retrieve.recall import Retrieval, corpus_for, exclusion
 from ledgerly.memory.store.snapshot import Snapshot
-from ledgerly.memory.update import correction, forgetting
+from ledgerly.memory.update import correction, unsaying
 from ledgerly.memory.write import links, pipeline
 from ledgerly.memory.write.queue import WriteQueue
 from ledgerly.storage.tables import imported, quarantine
@@ -160,7 +160,8 @@ class LongTermMemory:
         then = as_of and checked(Moment, as_of, "as_of")
         stated = {
             fact.key: fact.value or ""
-            for fact in self._writes.read(customer_id)
+            # What was on file at the time comes last, and so wins over what was told of that time afterwards.
+            for fact in sorted(self._writes.read(customer_id).facts(), key=lambda fact: not fact.data.get("history"))
             if fact.key in self.policy.profile and fact.confidence == 1 and not exclusion(fact, self._clock(), then)
         }
         on_record = {} if then else self._on_record(customer_id)
@@ -197,23 +198,36 @@ class LongTermMemory:
                     return pipeline.write(writer, held.observation, reviewed=True)
         raise NotFoundError(f"No quarantined write has the id {id}. `ledgerly memory quarantined` lists them.")
 
-    def correct(self, memory_id: str, text: str) -> Memory:
-        """Replace a fact or an episode with an operator's version. For a profile fact, the bare value will do."""
-        text = checked(Prose, text, "The correction")
+    def correct(self, memory_id: str, text: str, *, by: str | None = None) -> Memory:
+        """A fact or an episode was never true: replace it from its start. For a profile fact, the value will do."""
+        text, by = checked(Prose, text, "The correction"), _name(by)
         with self._writes.write(self._owner_of(memory_id)) as writer:
-            right = correction.correct(writer, _on(writer.snapshot, memory_id), text)
+            right = correction.correct(writer, _on(writer.snapshot, memory_id), text, by)
         self.maintainer.mend_insights()
         return right
 
+    def change(self, memory_id: str, text: str, *, at: datetime | None = None, by: str | None = None) -> Memory:
+        """A fact is different from now on, or from `at`. Until then, the old one stays true."""
+        text, by = checked(Prose, text, "The change"), _name(by)
+        at = None if at is None else checked(When, at, "at")
+        with self._writes.write(self._owner_of(memory_id)) as writer:
+            return correction.change(writer, _on(writer.snapshot, memory_id), text, at, by)
+
+    def accept(self, memory_id: str, *, by: str | None = None) -> Memory:
+        """Let a claim take over from the operator's word, or the record, that outranked it."""
+        by = _name(by)
+        with self._writes.write(self._owner_of(memory_id)) as writer:
+            return correction.accept(writer, _on(writer.snapshot, memory_id), by)
+
     def forget(self, memory_id: str) -> None:
-        """Remove a memory and what was derived from it alone. What it only contributed to is rebuilt."""
+        """Remove a memory and what was derived from it alone. A fact's value is cut from every other memory too."""
         if self._store.quarantined(id=checked(Id, memory_id, "memory_id")):
             self._store.database.run(delete(quarantine).filter_by(id=memory_id))
             return
         with self._writes.write(self._owner_of(memory_id)) as writer:
             if (memory := _on(writer.snapshot, memory_id)).data.get("origin") == "file":
                 raise InvalidInputError(f"{memory.key} comes from a policy file, and would return. Remove it there.")
-            gone = forgetting.forget(writer.snapshot, memory_id)
+            gone = unsaying.forget_everywhere(writer.snapshot, memory_id)
         if any(gone.intersection(shared.derived_from) for shared in self._store.read(None)):
             self.maintainer.find_insights()
 
@@ -258,6 +272,10 @@ class LongTermMemory:
     def _owner_of(self, memory_id: str) -> str | None:
         """The memory's customer. It is None for a shared memory, and for an unknown id."""
         return self._store.owner_of(checked(Id, memory_id, "memory_id")) or None
+
+
+def _name(by: str | None) -> str | None:
+    return None if by is None else checked(Id, by, "by")
 
 
 def _on(snapshot: Snapshot, memory_id: str) -> Memory:

@@ -14,13 +14,18 @@ from ledgerly.values import Frozen, Json, Moment
 
 Kind = Literal["episodic", "semantic", "procedural", "reflective"]
 Source = Literal["record", "operator", "customer", "agent", "inferred"]
-Status = Literal["current", "superseded", "outranked", "retracted", "merged", "expired", "faded", "disabled"]
+Status = Literal[
+    "current", "scheduled", "superseded", "outranked", "retracted", "merged", "expired", "faded", "disabled"
+]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 Origin = Literal["file", "operator", "replay", "pattern", "practice"]
 """Where a runbook or a lesson came from."""
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
+
+OPEN = "about:"
+"""Starts the key of a standing fact outside the profile."""
 
 GAP = "[…]"
 """Stands where words were left out."""
@@ -37,6 +42,20 @@ class Mention(Frozen):
     at: Moment
     episode_id: str | None = None
     quote: str = ""
+    since: Moment | None = None
+    """From when it was said to hold, if that is not `at`."""
+
+    @property
+    def start(self) -> datetime:
+        return self.since or self.at
+
+
+class Edit(TypedDict):
+    """An operator corrected, changed or accepted a memory."""
+
+    what: str
+    by: str | None
+    at: str
 
 
 class Outdated(Frozen):
@@ -53,6 +72,7 @@ class Details(TypedDict, total=False):
     """Its tags, without those taken over from related memories."""
     faded_at: str
     corrects: str
+    edits: list[Edit]
 
     # Episodes
     topic: str
@@ -62,6 +82,12 @@ class Details(TypedDict, total=False):
 
     # Facts
     denies: bool
+    ahead: bool
+    """It is dated ahead, and its day has not come."""
+    history: bool
+    """It tells of a time that had ended when it was said, and so replaces nothing."""
+    accepted_at: str
+    """An operator let it take over from a fact that outranks it."""
     ended: bool
     """It keeps its end date, though the fact that superseded it has been forgotten."""
     first_confidence: float
@@ -92,6 +118,8 @@ class Memory(Shown):
     confidence: float = 1
     importance: float = 0.5
     in_conflict: bool = False
+    possibly_outdated: bool = False
+    """Set only on what recall returns: something said later may have replaced it."""
     derived_from: list[str] = Field(default_factory=list)
     speaker: str | None = None
     ticket_id: str | None = None
@@ -106,7 +134,7 @@ class Memory(Shown):
 
     recorded_at: Moment
     valid_from: Moment
-    """When it was said."""
+    """When it was said, or the day from which a fact was said to hold."""
     valid_to: Moment | None = None
     event_at: Moment | None = None
     """When the thing it tells of happened, if it says."""

@@ -1,7 +1,8 @@
 """The observe stage: what is offered to memory, and the two parts that its owner hands in to read and screen that."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from datetime import datetime
+from typing import Literal, NamedTuple, Protocol
 
 from pydantic import Field
 
@@ -10,11 +11,20 @@ from ledgerly.values import Frozen, Id, Moment, Text, When
 
 
 class Claim(Frozen):
-    """A fact that was read in a text. Without a `key` of the profile it is an open fact."""
+    """A fact that was read in a text: whose it is, which attribute, which value, and from and until when."""
 
     quote: str
+    whose: Literal["own", "other"] = "own"
+    """It is "other" if it is somebody else's, or only quoted from somewhere."""
     key: str | None = None
+    """A field of the profile. Without one it is an open fact."""
+    attribute: str | None = None
+    """What an open fact is about, if the reader can tell. A later fact with the same attribute replaces it."""
     value: str
+    since: When | None = None
+    until: When | None = None
+    once: bool = False
+    """It is meant for one occasion only."""
     denies: bool = False
     """The text says that `value` has stopped being true."""
     guess: bool = False
@@ -30,6 +40,10 @@ class Retraction(Frozen):
     """The words that say what is taken back. Without any, it is the message before."""
     rest: str
     """What the text goes on to say."""
+    of_a_detail: bool = False
+    """`what` says which detail is meant: "the VAT number I sent". If none is on file, the text is an ordinary one."""
+    only_if_named: bool = False
+    """The same, but `what` must hold the value itself: "Kai never was"."""
 
 
 class Observation(Frozen):
@@ -71,8 +85,8 @@ class Job(Frozen):
 class Reader(Protocol):
     """Finds what a text claims. Whether a claim is meant, how sure it is and how long it lasts is for the gate."""
 
-    def extract(self, text: str, known: Sequence[Memory]) -> list[Claim]:
-        """`known` holds the customer's current facts, which a claim may replace."""
+    def extract(self, text: str, known: Sequence[Memory], at: datetime) -> list[Claim]:
+        """`known` holds the customer's current facts, which a claim may replace. `at` is when the text was written."""
 
     def retraction_in(self, text: str) -> Retraction | None: ...
 

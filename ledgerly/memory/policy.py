@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
+from ledgerly.language.phrases import Phrases
+from ledgerly.memory.attributes import Attribute
 from ledgerly.memory.model import Kind, Share, Source
 from ledgerly.memory.profile import FieldKey, ProfileField
 from ledgerly.values import Frozen, Text
@@ -27,6 +29,7 @@ class Writing(Frozen):
     decided_on: list[Text]
     past_events: list[Text]
     verbs_of_means: list[Text]
+    one_of_several: Phrases
 
 
 class RelevanceWeights(Frozen):
@@ -38,7 +41,12 @@ class RelevanceWeights(Frozen):
     speaker: NonNegativeFloat
     date: NonNegativeFloat
     substance: NonNegativeFloat
-    links: NonNegativeFloat
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_what_has_gone(cls, values: object) -> object:
+        """A copy of the file from the first release has parts that the ranking no longer has."""
+        return {name: v for name, v in values.items() if name not in ("links",)} if isinstance(values, dict) else values
 
 
 class Sway(Frozen):
@@ -53,6 +61,7 @@ class Recall(Frozen):
     parts: RelevanceWeights
     neighbour_credit: dict[int, Share]
     answer_credit: Share
+    bare_question: Share
     word_credit: dict[int, Share]
     bare_words: Share
     hubness: Share
@@ -67,6 +76,7 @@ class Recall(Frozen):
     sure_enough_to_quote: Share
     rival_share: Share
     duplicate_similarity: Share
+    outdated_similarity: Share
     token_budget: PositiveInt
     embedder_reads: Literal["latin", "any"]
 
@@ -132,3 +142,4 @@ class MemoryPolicy(Frozen):
     working: Working
     graph: Graph
     profile: dict[FieldKey, ProfileField]
+    attributes: dict[Text, Attribute]

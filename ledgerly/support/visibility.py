@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from ledgerly.billing.records import Evidence
-from ledgerly.memory.model import Memory, Recalled
+from ledgerly.memory.model import OPEN, Memory, Recalled
 from ledgerly.memory.working import Line, WorkingMemory
 from ledgerly.support.approvals import Approval
 from ledgerly.support.requests import RequestOutcome
@@ -71,15 +71,15 @@ def for_a_model(memories: list[Memory]) -> list[Json]:
 
 def _marks(memory: Memory) -> Json:
     marks = {"shared": memory.customer_id is None, "a_guess": memory.confidence < 1, "contested": memory.in_conflict}
-    marks["replaced_since"] = memory.status == "superseded"
+    marks |= {"replaced_since": memory.status == "superseded", "possibly_outdated": memory.possibly_outdated}
     return {name: True for name, holds in marks.items() if holds}
 
 
 def may_be_quoted(memory: Memory) -> bool:
     """An operator's note on a customer is for the team. A correction, or a fact of the profile, is theirs to hear."""
     is_a_note = memory.source == "operator" and memory.customer_id is not None
-    in_the_profile = memory.key is not None and not memory.key.startswith("about:")
-    return not is_a_note or in_the_profile or "corrects" in memory.data
+    in_the_profile = memory.key is not None and not memory.key.startswith(OPEN)
+    return not is_a_note or in_the_profile or "corrects" in memory.data or "edits" in memory.data
 
 
 def _shown(value: Any) -> Any:

@@ -23,7 +23,8 @@ _PAID = pattern(
     r"(?:refund|money) is (?:already )?(?:on its way|being processed)|is (?:already )?on its way back",
 )
 _PROMISED = pattern(
-    r"(?:i|we)(?:'ll| will) (?:refund|reimburse)|you(?:'ll| will) (?:get|receive) (?:a|the|your) refund"
+    rf"(?:i|we)(?:'ll| will) (?:refund|reimburse|(?:issue|process|send) (?:you )?{_A_REFUND})",
+    rf"you(?:'ll| will) (?:(?:get|receive) {_A_REFUND}|be (?:refunded|reimbursed))",
 )
 _APPROVED = pattern(rf"(?:your|the) (?:\S+ )?(?:refund|request) (?:\S+ ){{0,4}}{_HAS_BEEN} approved")
 _CANCELLED = pattern(rf"{_WE_HAVE} (?:cancell?ed|closed|deleted|erased) your (?:subscription|account|plan|data)")

@@ -36,10 +36,14 @@ class DraftCheck:
         # What it repeats from articles, memories and tools is no claim of ours.
         quotes = [quote for finding in self._findings for quote in finding.quotes]
         own_words, told = _without(self._draft, quotes), _without("\n".join(self._lines), quotes)
+        # The history of earlier refunds may be told beside one that still waits, in the words that code gave it.
+        history = [line for f in self._findings if f.kind == "chain" for line in self._replies.lines(f)]
         faults = [
             *(self._figures.faults() if self._is_reworded else ()),
             *self._untold_amounts(),
-            *backstop.false_claims(own_words, self._turn, self._findings),
+            *backstop.false_claims(
+                _without(own_words, [line.lstrip("- ") for line in history]), self._turn, self._findings
+            ),
             *backstop.bad_manners(own_words, told, self._replies.tone),
         ]
         return list(dict.fromkeys(faults))

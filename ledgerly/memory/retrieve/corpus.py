@@ -1,5 +1,6 @@
 """Memories laid out as arrays, so that ranking all of them exactly takes about a millisecond."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -8,12 +9,14 @@ from numpy.typing import NDArray
 
 from ledgerly.language.embedder import Vectors
 from ledgerly.language.terms import is_latin, terms
-from ledgerly.memory.model import KINDS, Link, Memory, node
-from ledgerly.memory.policy import MemoryPolicy
-from ledgerly.memory.profile import searchable
+from ledgerly.memory.model import KINDS, Memory
+from ledgerly.memory.profile import ProfileFields, searchable
 from ledgerly.memory.retrieve.neighbours import Neighbours
 
 Scores = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+_ONLY_ASKS = re.compile(r"[^.!?\n]{0,120}\?")
 
 SATURATION = 1.2
 LENGTH_PENALTY = 0.4
@@ -21,22 +24,25 @@ LENGTH_PENALTY = 0.4
 
 
 class Corpus:
-    def __init__(self, memories: Sequence[Memory], vectors: Vectors, links: set[Link], policy: MemoryPolicy) -> None:
+    def __init__(
+        self, memories: Sequence[Memory], vectors: Vectors, profile: ProfileFields, records: Neighbours | None = None
+    ) -> None:
         self.memories = memories
         self.vectors = vectors
-        self.similar = Neighbours(link for link in links if link.relation == "related_to")
-        self.through_records = Neighbours((link for link in links if link.relation != "related_to"), policy.graph.hubs)
+        self.records = records
+        """The links from memories to billing records, and between those."""
+        self.rows = np.arange(len(memories))
         self.kinds = np.array([KINDS.index(memory.kind) for memory in memories])
         self.exclusions: NDArray[np.str_] | None = None
         """Why each memory may not be recalled at present. Recall fills it in."""
-        self.row_of = {node(memory.id): row for row, memory in enumerate(memories)}
-        self.terms = [Counter(terms(searchable(memory, policy.profile))) for memory in memories]
+        self.terms = [Counter(terms(searchable(memory, profile))) for memory in memories]
         self.lengths = np.array([counts.total() for counts in self.terms], dtype=np.float64)
         self.blank = ~vectors.any(axis=1)
         """The memories whose vectors were out of reach. Any keyword finds those."""
         self.latin = np.array([is_latin(memory.text) for memory in memories])
         self.shared = np.array([memory.customer_id is None for memory in memories])
         self.asks = np.array(["?" in memory.text for memory in memories])
+        self.only_asks = np.array([bool(_ONLY_ASKS.fullmatch(memory.text)) for memory in memories])
         speakers = np.array([memory.speaker or "" for memory in memories])
         self.spoken_by = {name: speakers == name for name in sorted(set(speakers.tolist()) - {""})}
         self.said_at = np.array([memory.valid_from.timestamp() for memory in memories])
@@ -46,23 +52,30 @@ class Corpus:
         self.hubness = (likeness - likeness.mean()) * min(len(memories) / 100, 1)
         self.tells_when = np.array([memory.event_at is not None for memory in memories])
         self.new_terms = self._count_new_terms()
-        self._postings = self._index_terms()
+        self._norms = 1 - LENGTH_PENALTY + LENGTH_PENALTY * self.lengths / max(self.lengths.mean(), 1)
+        self._tagged = {row: terms(" ".join(memory.tags)) for row, memory in enumerate(memories) if memory.tags}
+        self._rows_with: dict[str, list[int]] = defaultdict(list)
+        for row, counts in enumerate(self.terms):
+            for term in counts:
+                self._rows_with[term].append(row)
         self._threads, self._turns = self._index_threads()
+        voices = {(thread, m.speaker or m.source) for thread, m in zip(self._threads.tolist(), memories, strict=True)}
+        self.in_dialogue = np.bincount([thread for thread, _ in voices])[self._threads] > 1
+        """Whether its ticket has several speakers. A turn of a dialogue leans on its neighbours, and a letter does not."""
         self._neighbours: dict[int, tuple[NDArray[np.intp], NDArray[np.bool_]]] = {}
 
     def __len__(self) -> int:
         return len(self.memories)
 
-    def earlier_like(self, row: int, similarity: float) -> list[int]:
-        """The rows before `row` that are at least this similar to it."""
-        return list(map(int, np.flatnonzero(self.vectors[:row] @ self.vectors[row] >= similarity)))
-
     def term_weights(self, term: str) -> tuple[Scores, float]:
         """Each memory's saturated count of `term`, and how rare the term is."""
+        rows, counts = self._postings_of(term)
         weights = np.zeros(len(self))
-        rows = self._postings.get(term, {})
-        weights[list(rows)] = list(rows.values())
+        weights[rows] = counts * (SATURATION + 1) / (counts + SATURATION * self._norms[rows])
         return weights, float(np.log1p((len(self) - len(rows) + 0.5) / (len(rows) + 0.5)))
+
+    def holding(self, term: str) -> Mask:
+        return self.term_weights(term)[0] > 0
 
     def from_turn(self, scores: Scores, offset: int) -> Scores:
         """For each episode, the score of the one `offset` turns after it in its ticket, or 0."""
@@ -88,16 +101,11 @@ class Corpus:
                 seen.update(self.terms[row])
         return counts
 
-    def _index_terms(self) -> dict[str, dict[int, float]]:
-        norms = 1 - LENGTH_PENALTY + LENGTH_PENALTY * self.lengths / max(self.lengths.mean(), 1)
-        postings: dict[str, dict[int, float]] = defaultdict(dict)
-        for row, (memory, counts, norm) in enumerate(zip(self.memories, self.terms, norms.tolist(), strict=True)):
-            # A tag counts for half a word, since it may have come from a related memory.
-            for term, count in (
-                dict.fromkeys(terms(" ".join(memory.tags)), 0.5) | counts if memory.tags else counts
-            ).items():
-                postings[term][row] = count * (SATURATION + 1) / (count + SATURATION * norm)
-        return postings
+    def _postings_of(self, term: str) -> tuple[list[int], Scores]:
+        """A tag counts for half a word, since it may have come from a related memory."""
+        counts = {row: 0.5 for row, tags in self._tagged.items() if term in tags}
+        counts |= {row: self.terms[row][term] for row in self._rows_with.get(term, ())}
+        return list(counts), np.fromiter(counts.values(), np.float64, len(counts))
 
     def _index_threads(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """A number for each memory's ticket, and the rows in the order of ticket and time."""

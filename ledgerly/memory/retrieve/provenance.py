@@ -50,7 +50,14 @@ def _reason(memory: Memory) -> str:
     elif memory.source == "inferred" and count and not memory.mentions:
         how = f"Maintenance consolidated it from {count} episodes"
     else:
-        how = "An operator wrote it as a correction" if "corrects" in memory.data else _SOURCES[memory.source]
+        corrects = "corrects" in memory.data and memory.source == "operator"
+        how = "An operator wrote it as a correction" if corrects else _SOURCES[memory.source]
     where = f" in ticket {memory.ticket_id}" if memory.ticket_id else ""
     again = f" It has been stated {len(memory.mentions)} times." if len(memory.mentions) > 1 else ""
-    return f"{how}{where} on {memory.valid_from:%Y-%m-%d}.{again}"
+    said = memory.mentions[0].at if memory.mentions else memory.valid_from
+    holds = f", to hold from {memory.valid_from:%Y-%m-%d}" if said.date() != memory.valid_from.date() else ""
+    edits = "".join(
+        f" It was {edit['what']} by {edit['by'] or 'an operator'} on {edit['at'][:10]}."
+        for edit in memory.data.get("edits", [])
+    )
+    return f"{how}{where} on {said:%Y-%m-%d}{holds}.{again}{edits}"

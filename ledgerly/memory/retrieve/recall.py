@@ -19,7 +19,9 @@ from ledgerly.language.sentences import clip, tokens
 from ledgerly.language.terms import ordered_terms
 from ledgerly.memory.model import KINDS, Explanation, HeldBack, Kind, Memory, Recalled
 from ledgerly.memory.policy import Recall
-from ledgerly.memory.retrieve.corpus import Corpus
+from ledgerly.memory.retrieve.corpus import Corpus, Mask
+from ledgerly.memory.retrieve.neighbours import Neighbours
+from ledgerly.memory.retrieve.outdated import successor
 from ledgerly.memory.retrieve.relevance import Query, Relevance, relevance_of
 from ledgerly.memory.store.snapshot import Snapshot
 
@@ -33,9 +35,9 @@ def exclusion(memory: Memory, now: datetime, as_of: datetime | None) -> str | No
         return memory.status
     if memory.status == "faded" and not (as_of and as_of < datetime.fromisoformat(memory.data["faded_at"])):
         return "faded"
-    if as_of and memory.customer_id and as_of < memory.valid_from:
+    if (as_of or memory.status == "scheduled") and memory.customer_id and then < memory.valid_from:
         return "not yet true"
-    if memory.valid_to and (as_of is None or memory.valid_to <= as_of):
+    if memory.valid_to and (memory.valid_to <= then or (as_of is None and memory.status != "current")):
         return "superseded"
     if memory.expired(then):
         return "expired"
@@ -56,7 +58,9 @@ def corpus_for(own: Snapshot, shared: Snapshot, embedder: Embedder, then: dateti
         for row, memory in enumerate(memories):
             if memory.id in retold:
                 vectors[row] = embedder.embed(memory.text)
-        own.searchable = key, (corpus := Corpus(memories, vectors, own.links, own.policy))
+        links = [link for link in own.links if link.relation != "related_to"]
+        records = Neighbours(links, own.policy.graph.hubs) if links else None
+        own.searchable = key, (corpus := Corpus(memories, vectors, own.policy.profile, records))
     return corpus
 
 
@@ -89,8 +93,8 @@ class Retrieval:
         ]
         chosen: dict[int, Recalled] = {}
         room = self.policy.token_budget
-        for row, score, signals in self._ranked(relevance, allowed, k):
-            memory = corpus.memories[row]
+        for (row, score, signals), outdated in self._newest_first(relevance, allowed, k):
+            memory = corpus.memories[row].replace(possibly_outdated=True) if outdated else corpus.memories[row]
             if any(self._alike(row, other) for other in chosen):
                 held_back.append(HeldBack(memory=memory, reason="near-duplicate of a better match"))
                 continue
@@ -109,6 +113,22 @@ class Retrieval:
                 break
         return Explanation(recalled=sorted(chosen.values(), key=lambda r: -r.score), held_back=held_back)
 
+    def _newest_first(self, relevance: Relevance, allowed: Mask, k: int) -> Iterator[tuple[Weighed, bool]]:
+        """The ranking, with whether each may be outdated. What may have replaced it comes just before it."""
+        given: set[int] = set()
+
+        def with_its_successors(entry: Weighed) -> Iterator[tuple[Weighed, bool]]:
+            given.add(entry.row)
+            newer = successor(entry.row, self.corpus, allowed, self.policy.outdated_similarity)
+            if newer is not None and newer not in given:
+                relevance.sureness[newer] = relevance.sureness[[newer, entry.row]].max()
+                lifted = self._weigh(newer, entry.signals["relevance"])._replace(score=entry.score)
+                yield from with_its_successors(lifted)
+            yield entry, newer is not None
+
+        for entry in self._ranked(relevance, allowed, k):
+            yield from () if entry.row in given else with_its_successors(entry)
+
     def _exclusions(self) -> NDArray[np.str_]:
         """Why each memory is excluded, or "" if it is not. Cached unless the search is about the past."""
         if self.as_of is None and self.corpus.exclusions is not None:
@@ -117,7 +137,7 @@ class Retrieval:
         self.corpus.exclusions = self.corpus.exclusions if self.as_of else exclusions
         return exclusions
 
-    def _ranked(self, relevance: Relevance, allowed: np.ndarray, k: int) -> Iterator[Weighed]:
+    def _ranked(self, relevance: Relevance, allowed: Mask, k: int) -> Iterator[Weighed]:
         """Best first. The other signals move a score only a little, so only a few more than `k` need weighing."""
         total = np.sum(list(relevance.parts.values()), axis=0)
         rows = np.flatnonzero(relevance.supported & allowed)

@@ -1,7 +1,7 @@
 """How well each memory answers a query, part by part.
 
-The answer to a question is often not the turn that resembles it but the reply to that turn, so a
-memory also gets credit from its neighbours, from its ticket and from what it is linked to.
+In a dialogue, the answer to a question is often not the turn that resembles it but the reply to that turn, so a turn
+also gets credit from its neighbours. A letter stands alone, and the same credit would only blur the ranking.
 """
 
 import re
@@ -9,18 +9,16 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ledgerly.language.dates import Period, period_in
 from ledgerly.language.embedder import Embedder
 from ledgerly.language.terms import STOP_WORDS, is_identifier, is_latin, terms, words
 from ledgerly.memory.model import node
 from ledgerly.memory.policy import Recall
-from ledgerly.memory.retrieve.corpus import Corpus, Scores
+from ledgerly.memory.retrieve.corpus import Corpus, Mask, Scores
 
 DAY = 86400
 _PRESENT = re.compile(r"(?i)\b(?:this|next|to(?:day|night|morrow))\b")
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ def relevance_of(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder
     similarity = _similarity(query, corpus, embedder, policy)
     bm25, coverage = _keywords(query, corpus, allowed, policy)
     identifiers = [term for term in query.terms if is_identifier(term)]
-    identified = sum((corpus.term_weights(term)[0] > 0 for term in identifiers), np.zeros(len(corpus)))
+    identified = sum((corpus.holding(term) for term in identifiers), np.zeros(len(corpus)))
     dated = _date(query.period, corpus)
     spoken = sum((corpus.spoken_by[name] for name in query.speakers), np.zeros(len(corpus))) > 0
 
@@ -91,18 +89,18 @@ def relevance_of(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder
     # A turn that answers a matching question earns more than one that merely follows a match.
     context = corpus.from_turn(strong * corpus.asks, -1) * policy.answer_credit
     context += sum(corpus.from_turn(strong, offset) * credit for offset, credit in policy.neighbour_credit.items())
-    linked = _linked(match * matches, corpus)
     parts = {
         "vector": vector,
         "keywords": keywords,
         "identifier": weight.identifier * identified / max(len(identifiers), 1),
-        "neighbours": weight.neighbours * context,
+        "neighbours": weight.neighbours * context * corpus.in_dialogue,
         "ticket": weight.ticket * _scaled(corpus.best_of_ticket(match), allowed),
         "speaker": weight.speaker * spoken,
         "date": weight.date * dated * ~corpus.shared * _scaled(match, allowed),
         "substance": weight.substance * _substance(query, corpus, policy),
-        "links": weight.links * linked,
     }
+    # A question states nothing, so where it is all that a memory holds, its answer should come first.
+    parts = {name: scores * np.where(corpus.only_asks, policy.bare_question, 1) for name, scores in parts.items()}
     found = (matches & allowed).astype(np.float64)
     beside = corpus.best_of_ticket(found) > 0
     if only_identifiers:
@@ -110,7 +108,7 @@ def relevance_of(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder
     # Once something matches, so do its close rivals, and weaker ones from the speaker or the time named.
     rivals = evidence >= policy.rival_share * max(evidence[allowed].max(initial=0), 1)
     weaker = (rivals | ((spoken | (dated > 0.5)) & (match > 0))) & ~corpus.shared & found.any()
-    return Relevance(parts, sureness, matches, matches | beside | weaker | (linked > 0))
+    return Relevance(parts, sureness, matches, matches | beside | weaker | _linked(match * matches, corpus))
 
 
 def _similarity(query: Query, corpus: Corpus, embedder: Embedder, policy: Recall) -> Scores:
@@ -133,7 +131,8 @@ def _keywords(query: Query, corpus: Corpus, allowed: Mask, policy: Recall) -> tu
         return np.zeros(len(corpus)), np.zeros(len(corpus))
     counts, rarities = zip(*map(corpus.term_weights, query.terms), strict=True)
     own, rarity = np.array(counts) * allowed, np.array(rarities)
-    nearby = (corpus.from_turn(own, at) * credit * policy.parts.neighbours for at, credit in policy.word_credit.items())
+    leaning = policy.parts.neighbours * corpus.in_dialogue
+    nearby = (corpus.from_turn(own, at) * (credit * leaning) for at, credit in policy.word_credit.items())
     scores = rarity @ np.max([own, *nearby], axis=0)
     coverage = rarity @ (np.array(counts) > 0) / rarity.sum()
     return scores / max(scores.max(), policy.full_coverage * rarity.sum()), coverage
@@ -156,16 +155,16 @@ def _substance(query: Query, corpus: Corpus, policy: Recall) -> Scores:
         np.minimum(np.log1p(n) / np.log1p(policy.full_substance), 1) for n in (corpus.lengths, corpus.new_terms)
     )
     dated = 1.5 if re.match(r"(?i)\W*(?:when|how long)\b", query.text) else 0.4
-    return np.asarray((long + new + dated * corpus.tells_when) / (2 + 0.4))
+    return np.asarray((new + (long + dated * corpus.tells_when) * corpus.in_dialogue) / (2 + 0.4))
 
 
-def _linked(match: Scores, corpus: Corpus) -> Scores:
-    """Credit for memories that the graph joins to the best matches: by one link, or through the records."""
+def _linked(match: Scores, corpus: Corpus) -> Mask:
+    """The memories about the same billing records as the best matches. They may come along, but gain no rank."""
+    if corpus.records is None:
+        return np.zeros(len(corpus), dtype=np.bool_)
     seeds = [node(corpus.memories[row].id) for row in np.argsort(-match, kind="stable")[:3] if match[row] > 0]
-    names = corpus.similar.within(1, seeds) | corpus.through_records.within(3, seeds)
-    linked = np.zeros(len(corpus))
-    linked[[corpus.row_of[name] for name in names if name in corpus.row_of]] = 1
-    return linked
+    near = corpus.records.within(3, seeds)
+    return np.array([node(memory.id) in near for memory in corpus.memories])
 
 
 def _scaled(scores: Scores, allowed: Mask) -> Scores:

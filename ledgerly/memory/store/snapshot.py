@@ -13,6 +13,7 @@ from ledgerly.memory.model import Link, Memory, node
 from ledgerly.memory.observe import Quarantined, Refusal
 from ledgerly.memory.policy import MemoryPolicy
 from ledgerly.memory.retrieve.corpus import Corpus
+from ledgerly.memory.store.lookups import COMPARED, Lookups, VectorStack
 
 
 @dataclass
@@ -32,7 +33,8 @@ class Snapshot:
     quarantined: list[Quarantined] = field(default_factory=list)
     searchable: tuple[object, Corpus | None] = (None, None)
     """These memories and the shared ones laid out for search, under a key that says when that is stale."""
-    _stacked: tuple[list[str], Vectors] | None = None
+    _lookups: Lookups | None = None
+    _stack: VectorStack = field(default_factory=VectorStack)
 
     def __iter__(self) -> Iterator[Memory]:
         """The memories, in the order of writing. It is safe to edit while iterating."""
@@ -55,13 +57,16 @@ class Snapshot:
 
     def revert_to(self, earlier: "Snapshot") -> None:
         self.memories, self.links, self.known_vectors = earlier.memories, earlier.links, earlier.known_vectors
-        self._stacked = None
+        self._lookups, self._stack = None, VectorStack()
 
     def put(self, memory: Memory) -> Memory:
         if not self.holds_text_of(memory):
             self.unindexed.add(memory.id)
             self.known_vectors.pop(memory.id, None)
-            self._stacked = None if memory.id in self.memories else self._stacked
+            if memory.id in self.memories:
+                self._lookups, self._stack = None, VectorStack()
+            elif self._lookups:
+                self._lookups.add(memory)
         self.memories[memory.id] = memory
         return memory
 
@@ -72,30 +77,49 @@ class Snapshot:
     def update(self, memory_id: str, **changes: object) -> Memory:
         return self.put(self[memory_id].replace(**changes))
 
-    def remove(self, memory_id: str) -> None:
-        del self.memories[memory_id]
-        self._stacked = None
-        self.known_vectors.pop(memory_id, None)
-        self.links = {link for link in self.links if node(memory_id) not in (link.source, link.target)}
+    def remove(self, *memory_ids: str) -> None:
+        for id in memory_ids:
+            del self.memories[id]
+            self.known_vectors.pop(id, None)
+            self._lookups, self._stack = None, VectorStack()
+        if gone := set(map(node, memory_ids)):
+            self.links = {link for link in self.links if link.source not in gone and link.target not in gone}
+
+    def facts(self) -> list[Memory]:
+        """The memories that were made from claims, whatever their status, in the order of writing."""
+        return [self[id] for id in self._looked_up.facts]
 
     def timeline(self, key: str) -> list[Memory]:
-        """The facts about `key` that still count, in the order they were stated."""
-        facts = [m for m in self.memories.values() if m.key == key and m.status not in ("retracted", "merged")]
-        return sorted(facts, key=lambda fact: fact.valid_from)
+        """The facts about `key` that still count, in the order in which they began to hold."""
+        facts = (self[id] for id in self._looked_up.by_key.get(key, ()))
+        counting = (f for f in facts if f.status not in ("retracted", "merged") and not f.data.get("history"))
+        return sorted(counting, key=lambda fact: fact.valid_from)
+
+    def spelled_like(self, text: str, ticket_id: str | None) -> list[Memory]:
+        """The ticket's memories with the same words, apart from case and punctuation."""
+        return [self[id] for id in self._looked_up.spelled_like(text, ticket_id, self.memories)]
 
     @cached_property
     def lapses(self) -> list[datetime]:
         """The moments at which some words stop holding, in order. Only for a snapshot that is not being edited."""
         return sorted(at for m in self for at in (m.expires_at, *(old.since for old in m.outdated)) if at)
 
-    def similar(self, memory: Memory, at_least: float) -> list[Memory]:
-        """The memories like this one, most similar first. The matrix is kept, so an import does not rebuild it."""
-        ids, matrix = self._stacked or ([], np.zeros((0, self.vectors([memory]).shape[1]), np.float32))
-        if new := list(islice(self.memories.values(), len(ids), None)):
-            ids, matrix = self._stacked = [*ids, *(m.id for m in new)], np.concatenate([matrix, self.vectors(new)])
-        scores = matrix @ self.vectors([memory])[0]
-        rows = np.flatnonzero(scores >= at_least)
-        return [self[ids[row]] for row in rows[np.argsort(-scores[rows], kind="stable")]]
+    @cached_property
+    def next_start(self) -> datetime | None:
+        """When the next fact that is dated ahead takes effect. Only for a snapshot that is not being edited."""
+        return min((memory.valid_from for memory in self if memory.data.get("ahead")), default=None)
+
+    def similar(self, memory: Memory, at_least: float) -> Iterator[Memory]:
+        """The memories like this one among the latest, most similar first."""
+        held = self._stack
+        new = list(islice(reversed(self.memories.values()), min(len(self.memories) - held.seen, COMPARED)))[::-1]
+        held.extend([m.id for m in new], self.vectors(new), seen=len(self.memories))
+        return (self[id] for id in held.like(self.vectors([memory])[0], at_least))
+
+    @property
+    def _looked_up(self) -> Lookups:
+        self._lookups = self._lookups or Lookups(self.memories.values())
+        return self._lookups
 
     def vectors(self, memories: Iterable[Memory]) -> Vectors:
         """One row for each memory. They are fetched on first use, so listing never opens the index."""

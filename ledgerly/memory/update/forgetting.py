@@ -23,15 +23,16 @@ def reinforced(memory: Memory, at: datetime, policy: Forgetting) -> Memory:
 
 def decay(snapshot: Snapshot, now: datetime, policy: Forgetting) -> None:
     """Expire, doubt, fade and delete. Each is a function of the time, so running it twice changes nothing."""
-    deleted = False
+    deleted = []
     for memory in snapshot:
         if memory.status == "current":
             snapshot.put(_aged(memory, now, policy))
         elif now - _left_recall_at(memory) > timedelta(days=policy.retention_days):
-            _pin_predecessors(snapshot, memory)
-            snapshot.remove(memory.id)
-            deleted = True
+            deleted.append(memory)
+    for memory in {memory.key: memory for memory in deleted}.values():
+        _pin_predecessors(snapshot, memory)
     if deleted:
+        snapshot.remove(*(memory.id for memory in deleted))
         links.retag(snapshot)
 
 
@@ -63,13 +64,12 @@ def forget(snapshot: Snapshot, memory_id: str) -> set[str]:
     for memory in [snapshot[id] for id in gone]:
         _pin_predecessors(snapshot, memory)
         gone |= _withdraw_from_sources(snapshot, memory)
-    for id in gone:
-        snapshot.remove(id)
+    snapshot.remove(*gone)
     for memory in snapshot:
         if memory.mentions and gone.intersection(memory.derived_from):
             mentions = [mention for mention in memory.mentions if mention.episode_id not in gone]
             sources = [id for id in memory.derived_from if id not in gone]
-            snapshot.update(memory.id, mentions=mentions, derived_from=sources, valid_from=mentions[0].at)
+            snapshot.update(memory.id, mentions=mentions, derived_from=sources, valid_from=mentions[0].start)
     for key in keys:
         supersession.resolve_timeline(snapshot, key)
     links.retag(snapshot)

@@ -1,31 +1,56 @@
 """A customer takes something back: "that was wrong, forget it"."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from ledgerly.language.terms import terms
+from ledgerly.memory.attributes import particulars
 from ledgerly.memory.model import Memory
-from ledgerly.memory.observe import Observation
+from ledgerly.memory.observe import Observation, Retraction
 from ledgerly.memory.policy import Writing
 from ledgerly.memory.profile import ProfileFields, searchable
 from ledgerly.memory.store.snapshot import Snapshot
 from ledgerly.memory.update import supersession
 
+_IN_FORCE = ("current", "scheduled", "outranked")
 
-def apply(snapshot: Snapshot, observation: Observation, what: str) -> None:
-    """Retract the facts that `what` names, or those of the last message. A customer cannot retract a record."""
-    said = [m for m in snapshot if m.source == observation.source and m.valid_from <= observation.at]
+
+def apply(snapshot: Snapshot, observation: Observation, taken: Retraction) -> bool:
+    """Retract the facts that are named, or those of the last message. A customer cannot retract a record.
+
+    Returns whether the text was a retraction at all.
+    """
+    what, fields = taken.what, snapshot.policy.profile
+    said = [m for m in snapshot if m.source == observation.source and _said_at(m) <= observation.at]
     standing = [
         memory
         for memory in said
-        if memory.mentions and memory.status == ("superseded" if memory.data.get("denies") else "current")
+        if memory.mentions and memory.status in (("superseded",) if memory.data.get("denies") else _IN_FORCE)
     ]
-    # Words that name no fact only excuse the slip ("I had the wrong file open"), if they follow it on its ticket.
-    targets = _named(standing, what, snapshot.policy.profile) if what else []
-    if not what or (not targets and any(m.ticket_id == observation.ticket_id is not None for m in said)):
-        last = _last_message(said, observation, snapshot.policy.writing)
-        targets = [fact for fact in standing if last in (fact.id, *fact.derived_from)]
+    if taken.only_if_named:
+        targets = [fact for fact in standing if not fact.data.get("denies") and _value_is_in(what, fact, fields)]
+    else:
+        targets = _named(standing, what, fields) if what else []
+        # Words that name no fact only excuse the slip ("I had the wrong file open"), if they follow it on its ticket.
+        on_its_ticket = any(memory.ticket_id == observation.ticket_id is not None for memory in said)
+        if not what or (not targets and on_its_ticket and not taken.of_a_detail):
+            last = _last_message(said, observation, snapshot.policy.writing)
+            targets = [fact for fact in standing if last in (fact.id, *fact.derived_from)]
     echoes = [memory for memory in snapshot if any(_echoes(memory, fact) for fact in targets)]
     supersession.retract(snapshot, [*targets, *echoes])
+    return bool(targets) or not (taken.only_if_named or taken.of_a_detail)
+
+
+def _said_at(memory: Memory) -> datetime:
+    return memory.mentions[0].at if memory.mentions else memory.valid_from
+
+
+def _value_is_in(what: str, fact: Memory, fields: ProfileFields) -> bool:
+    """Whether the words hold a fact's value. Of a person's name, one part is enough."""
+    named, value = set(terms(what)), fact.value or ""
+    if fact.key not in fields:
+        return bool(wanted := set(terms(" ".join(particulars(value)) or value))) and wanted <= named
+    parts = value.split() if value.istitle() and not any(map(str.isdigit, value)) else [value]
+    return any((wanted := set(terms(part))) and wanted <= named for part in parts)
 
 
 def _named(standing: list[Memory], what: str, fields: ProfileFields) -> list[Memory]:

@@ -1,54 +1,20 @@
 """Where a fact is superseded. A new fact repeats, refines, supersedes or denies an old one, or stands alone.
 
-Facts with one key form a timeline, ordered by when they were stated and not by when they were
+Facts with one key form a timeline, ordered by when they began to hold and not by when they were
 recorded. `resolve_timeline` derives every validity window from that order, so the order of import is irrelevant.
 """
 
-import re
 from collections.abc import Iterable
 from datetime import datetime
 
-from ledgerly.language.dates import MONTH
-from ledgerly.language.mood import NEGATION
+from ledgerly.language.mood import ASIDES, CHANGE, DENIAL
 from ledgerly.language.sentences import pattern
-from ledgerly.language.terms import ordered_terms, terms
+from ledgerly.language.terms import ordered_terms
 from ledgerly.memory.model import Memory, Outdated, new_id
 from ledgerly.memory.profile import ProfileFields
 from ledgerly.memory.store.snapshot import Snapshot
 
-_ASIDES = pattern(
-    r"now|no longer|any ?more|currently|actually|still|fyi|btw|(?:please )?note|just so you know|remember",
-    r"i think|i believe|maybe|probably|perhaps|these days|about|around|roughly|(?:down|up) to|lost",
-)
-_ADDITION = pattern("also|too|as well|another|in addition")
-_CHANGE = pattern(
-    r"now|instead|stop|new|no longer|actually|sorry|correct\w*|chang\w+|left|(?:took|tak\w+) over|switch\w*"
-)
-_DENIAL = re.compile(rf"{NEGATION.pattern}|\blost\b", re.I)
-_PARTICULAR = (
-    # A name after "our" says which thing is meant, and is no particular of it.
-    r"(?<!^)(?<![Oo]ur )(?<![Tt]he )\b[A-Z][a-z][\w-]*(?: [A-Z][\w-]*)*"
-    rf"|\b\d[\d,.]*\w*|(?i:\b(?:{MONTH})\b)"
-)
-
-
-def key_for(statement: str, snapshot: Snapshot) -> str:
-    """The key of an open fact: its words without the particulars that a later statement could change.
-
-    "We have 40 seats" and "We now have 55 seats" share one. "We use Okta" and "We use Slack" do not,
-    since one word is too little to say that the two exclude each other.
-    """
-    plain = _ASIDES.sub("", statement).strip(" ,:")
-    verbs = list(map(re.escape, snapshot.policy.writing.verbs_of_means))
-    means = "".join(rf"|(?i:(?<=\b{verb} )(?:by|via|with|through) .*)" for verb in verbs)
-    general = set(terms(re.sub(_PARTICULAR + means, "", plain)))
-    general_key, own_key = ("about:" + " ".join(sorted(words)) for words in (general, set(terms(plain))))
-    shapes = [r"^(?:our|my) .* (?:is|are)\b", r"\s\d", *(rf"\b{verb}\b" for verb in verbs)]
-    single_valued = len(general) > 1 or re.search("|".join(shapes), plain, re.I)
-    # "We no longer use Xero" says nothing against using QuickBooks.
-    standing = [set(terms(fact.value or "")) for fact in snapshot.timeline(general_key) if fact.status == "current"]
-    beside_the_point = _DENIAL.search(statement) and any(not set(terms(plain)) <= held for held in standing)
-    return general_key if general and single_valued and not (_ADDITION.search(plain) or beside_the_point) else own_key
+_SECOND_THOUGHT = pattern(r"stop|actually|sorry|correct\w*|chang\w+|switch\w*")
 
 
 def rank(fact: Memory) -> int:
@@ -62,7 +28,7 @@ def record(snapshot: Snapshot, new: Memory) -> Memory:
     """Resolve `new` against its timeline, and return the memory that holds it now."""
     key, at, fields = new.key or "", new.valid_from, snapshot.policy.profile
     for fact in snapshot.timeline(key):
-        if fact.valid_from <= at < fact.mentions[-1].at and not _repeats(fact, new, fields):
+        if fact.valid_from <= at < fact.mentions[-1].start and not _repeats(fact, new, fields):
             _split(snapshot, fact, at)
 
     timeline = snapshot.timeline(key)
@@ -87,29 +53,46 @@ def record(snapshot: Snapshot, new: Memory) -> Memory:
 def resolve_timeline(snapshot: Snapshot, key: str) -> None:
     """Walk a timeline and give each fact its window, its status and its conflict flag."""
     standing: Memory | None = None
+    waiting: list[Memory] = []
     fields = snapshot.policy.profile
     for fact in snapshot.timeline(key):
         if standing and not _open_at(standing, fact.valid_from):
             standing = None
         applies = standing and (not fact.data.get("denies") or _same_value(standing, fact, fields))
-        if standing and applies and rank(fact) < rank(standing):
-            # A guess simply loses. A customer who contradicts the record may be right, so that is flagged.
-            contested = rank(fact) > 0 and fact.mentions[-1].at >= standing.mentions[-1].at
+        if standing and applies and rank(fact) < rank(standing) and "accepted_at" not in fact.data:
+            # A guess simply loses. A customer who contradicts the record may be right, so that waits for a person.
+            contested = rank(fact) > 0 and _last_said(fact) >= _last_said(standing)
             standing = snapshot.update(standing.id, in_conflict=standing.in_conflict or contested)
-            snapshot.update(fact.id, status="outranked", valid_to=fact.valid_from, in_conflict=contested)
+            waiting.append(
+                snapshot.update(fact.id, status="outranked", valid_to=fact.valid_from, in_conflict=contested)
+            )
             continue
         tied = bool(standing and not (key in fields and fields[key].adds_up) and _tied(standing, fact))
+        ahead = fact.data.get("ahead")
         if standing and applies:
-            snapshot.update(standing.id, status="superseded", valid_to=fact.valid_from, in_conflict=False)
-            standing = None
+            status = standing.status if ahead else "superseded"
+            snapshot.update(standing.id, status=status, valid_to=fact.valid_from, in_conflict=False)
+            for settled in waiting:
+                snapshot.update(settled.id, in_conflict=False)
+            standing, waiting = None, []
         if fact.data.get("denies"):
-            snapshot.update(fact.id, status="superseded", valid_to=fact.valid_from)
+            snapshot.update(fact.id, status="superseded", valid_to=fact.valid_from, in_conflict=False)
         else:
             # Forgetting a fact's successor must not bring it back, so `forget` pins the end it had.
             ended = fact.valid_to if fact.data.get("ended") else None
-            status = "superseded" if ended else fact.status if fact.status in ("faded", "expired") else "current"
-            standing = snapshot.update(fact.id, status=status, valid_to=ended, in_conflict=tied)
+            status = fact.status if fact.status in ("faded", "expired") else "scheduled" if ahead else "current"
+            standing = snapshot.update(
+                fact.id, status="superseded" if ended else status, valid_to=ended, in_conflict=tied
+            )
     mark_outdated(snapshot, snapshot.timeline(key))
+
+
+def start_what_is_due(snapshot: Snapshot, now: datetime) -> None:
+    """Let each fact that was dated ahead take effect, if its day has come."""
+    for fact in snapshot.facts():
+        if fact.data.get("ahead") and fact.valid_from <= now:
+            snapshot.update(fact.id, data=snapshot[fact.id].data | {"ahead": False})
+            resolve_timeline(snapshot, fact.key or "")
 
 
 def retract(snapshot: Snapshot, facts: list[Memory]) -> None:
@@ -154,15 +137,20 @@ def _never_stood(fact: Memory) -> bool:
 
 def _tied(old: Memory, new: Memory) -> bool:
     """Two equally trusted sources disagree at the same moment, and neither speaks of a change."""
-    simultaneous = old.mentions[-1].at == new.valid_from and rank(old) == rank(new)
-    return simultaneous and len(new.mentions) == 1 and not _CHANGE.search(new.mentions[0].quote)
+    first, *repeats = new.mentions
+    simultaneous = old.mentions[-1].at == first.at and not first.since and rank(old) == rank(new)
+    return simultaneous and not (repeats or CHANGE.search(first.quote) or _SECOND_THOUGHT.search(first.quote))
+
+
+def _last_said(fact: Memory) -> datetime:
+    return max(mention.at for mention in fact.mentions)
 
 
 def _content(fact: Memory, fields: ProfileFields) -> list[str]:
     value = fact.value or ""
     if field := fields.get(fact.key or ""):
         return field.content(value)
-    return ["negated" if _DENIAL.search(value) else "affirmed", *ordered_terms(_ASIDES.sub("", value))]
+    return ["negated" if DENIAL.search(value) else "affirmed", *ordered_terms(ASIDES.sub("", value))]
 
 
 def _within(part: Memory, whole: Memory, fields: ProfileFields) -> bool:
@@ -182,7 +170,7 @@ def _repeats(old: Memory, new: Memory, fields: ProfileFields) -> bool:
 
 def _reinforce(snapshot: Snapshot, fact: Memory, repeat: Memory) -> Memory:
     """Add a repeat to a fact. That makes it last longer, and only a better source makes it more certain."""
-    mentions = sorted({*fact.mentions, *repeat.mentions}, key=lambda mention: (mention.at, mention.quote))
+    mentions = sorted({*fact.mentions, *repeat.mentions}, key=lambda mention: (mention.start, mention.quote))
     surest = max(fact, repeat, key=lambda memory: (rank(memory), memory.confidence))
     return snapshot.put(
         fact.replace(
@@ -191,7 +179,8 @@ def _reinforce(snapshot: Snapshot, fact: Memory, repeat: Memory) -> Memory:
             confidence=surest.confidence,
             mentions=mentions,
             derived_from=list(dict.fromkeys([*fact.derived_from, *repeat.derived_from])),
-            valid_from=mentions[0].at,
+            valid_from=mentions[0].start,
+            data=fact.data | {"ahead": False} if fact.data.get("ahead") and not repeat.data.get("ahead") else fact.data,
             last_used_at=max(fact.last_used_at, repeat.last_used_at),
         )
     )
@@ -206,7 +195,7 @@ def absorb(snapshot: Snapshot, kept: Memory, twin: Memory) -> Memory:
 
 def _split(snapshot: Snapshot, fact: Memory, at: datetime) -> None:
     """Make two facts of one, because something else was said at `at`, between two of its statements."""
-    early = [mention for mention in fact.mentions if mention.at <= at]
+    early = [mention for mention in fact.mentions if mention.start <= at]
     for id, mentions in ((fact.id, early), (new_id(), fact.mentions[len(early) :])):
         sources = [mention.episode_id for mention in mentions if mention.episode_id]
-        snapshot.put(fact.replace(id=id, mentions=mentions, derived_from=sources, valid_from=mentions[0].at))
+        snapshot.put(fact.replace(id=id, mentions=mentions, derived_from=sources, valid_from=mentions[0].start))

@@ -1,22 +1,14 @@
 """What may be written, and on what terms. Every observation and every extracted claim is judged here."""
 
 import re
-from datetime import datetime, timedelta
 
-from ledgerly.language.dates import period_in
-from ledgerly.language.mood import HEDGE, TEMPORARY, assertions, is_pleasantry, mood
+from ledgerly.language.mood import HEDGE, assertions, is_pleasantry, mood
 from ledgerly.language.sentences import pattern
-from ledgerly.language.terms import words
 from ledgerly.memory.observe import Claim, Observation
 from ledgerly.memory.policy import Writing
 
 _VERDICT = "approved|rejected|denied|granted"
 _AFTERTHOUGHT = pattern(r"(?<=, )(?:so|which|and|but)")
-_STANDING = pattern(
-    r"from now on|going forward|permanently|for good|in future|always",
-    r"(?:as of|from|since|starting|effective|beginning) (?:this|next|today|tomorrow)",
-    r"took over|taken over|moved|changed|joined|hired|left|new",
-)
 _REACH = 600
 _REASON = pattern(r"because|since|reason|due to|as it")
 _POLICY = pattern(r"policy(?: version)?:? \S*\d\S*")
@@ -46,10 +38,14 @@ def refuse_observation(observation: Observation, policy: Writing) -> str | None:
 
 
 def refuse_claim(claim: Claim, text: str) -> str | None:
-    """The reason to turn a claim away, if there is one. The text must say it, and must mean it."""
+    """The reason to turn a claim away, if there is one. The text must say it of the customer, and mean it."""
     if not claim.quote.strip() or claim.quote not in text:
         return "not in the message"
-    sentence = _around(claim, text)
+    if claim.whose != "own":
+        return "not the customer's own"
+    if claim.once:
+        return "for one occasion"
+    sentence = sentence_of(claim, text)
     # An afterthought does not unsay it: "we are on CET, so replies may be slow".
     afterthought = _AFTERTHOUGHT.search(sentence, sentence.find(claim.quote) + len(claim.quote))
     how = mood(sentence[: afterthought.start()] if afterthought else sentence)
@@ -57,21 +53,8 @@ def refuse_claim(claim: Claim, text: str) -> str | None:
 
 
 def confidence(claim: Claim, observation: Observation, policy: Writing) -> float:
-    hedged = HEDGE.search(_around(claim, observation.text))
+    hedged = HEDGE.search(sentence_of(claim, observation.text))
     return policy.guess_confidence if hedged or claim.guess or observation.source == "inferred" else 1
-
-
-def expiry(claim: Claim, observation: Observation, policy: Writing) -> datetime | None:
-    """When a temporary fact stops being true: at the end of the period it names, or after a default."""
-    sentence = _around(claim, observation.text)
-    if not (marker := TEMPORARY.search(sentence)) or _STANDING.search(sentence):
-        return None
-    if set(words(sentence)).intersection(policy.past_events):
-        return None
-    period = period_in(sentence[marker.start() :], observation.at, ahead=True)
-    if period and period.end > observation.at:
-        return period.end
-    return observation.at + timedelta(days=policy.temporary_days)
 
 
 def topics(text: str, policy: Writing) -> list[str]:
@@ -84,7 +67,7 @@ def _tells_of_a_decision(text: str, policy: Writing) -> bool:
     return bool(pattern(*either_order).search(text))
 
 
-def _around(claim: Claim, text: str) -> str:
+def sentence_of(claim: Claim, text: str) -> str:
     """The sentence that holds the claim."""
     start = max(text.find(claim.quote), 0)
     nearby = text[max(start - _REACH, 0) : start + len(claim.quote) + _REACH]

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ledgerly.language.mood import is_pleasantry
+from ledgerly.language.terms import spelling
 from ledgerly.memory.kinds import episodic, semantic
 from ledgerly.memory.model import GAP, Memory
 from ledgerly.memory.observe import Job, Observation, Quarantined, Retraction, Sifted, cleaned, only_from
@@ -41,12 +42,11 @@ def write(writer: Writer, observation: Observation, *, reviewed: bool = False) -
         if is_pleasantry(observation.text):
             return None
     if observation.source in ("operator", "record") and not observation.reading:
-        observation = observation.replace(reading=_in_the_first_person(observation.text))
+        observation = observation.replace(reading=in_the_first_person(observation.text))
     if GAP in observation.text and is_pleasantry(observation.text):
         writer.refuse(observation, "", "health detail")
         return None
-    if taken := _retraction_in(writer, observation):
-        retraction.apply(writer.snapshot, observation, taken.what)
+    if (taken := _retraction_in(writer, observation)) and retraction.apply(writer.snapshot, observation, taken):
         if is_pleasantry(taken.rest):
             writer.refuse(observation, "", "retraction")
             return None
@@ -66,17 +66,17 @@ def write(writer: Writer, observation: Observation, *, reviewed: bool = False) -
 
 def effect_of(writer: Writer, observation: Observation) -> Effect:
     """Write the observation, and report what became of the facts."""
-    before = {fact.id for fact in writer.snapshot if fact.mentions and fact.status != "retracted"}
+    before = {fact.id for fact in writer.snapshot.facts() if fact.status != "retracted"}
     write(writer, observation)
     return Effect(
         stated=[writer.snapshot[id] for id in dict.fromkeys(writer.stated)],
-        retracted=[fact for fact in writer.snapshot if fact.id in before and fact.status == "retracted"],
+        retracted=[fact for fact in writer.snapshot.facts() if fact.id in before and fact.status == "retracted"],
     )
 
 
 def quarantine(writer: Writer, observation: Observation, reason: str) -> None:
     owner = writer.snapshot.customer_id or ""
-    id = f"held_{digest(owner, episodic.spelling(observation.text))}"
+    id = f"held_{digest(owner, spelling(observation.text))}"
     writer.snapshot.quarantined.append(Quarantined(id=id, customer_id=owner, reason=reason, observation=observation))
 
 
@@ -106,6 +106,6 @@ def _add_as_it_is(writer: Writer, observation: Observation) -> Memory:
     return writer.snapshot[memory.id]
 
 
-def _in_the_first_person(text: str) -> str | None:
+def in_the_first_person(text: str) -> str | None:
     """The text with "our" for an operator's "their", or None if that changes nothing."""
     return changed if (changed := re.sub(r"(?i)\b(?:their|the customer['’]s)\b", "our", text)) != text else None

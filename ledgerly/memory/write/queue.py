@@ -15,6 +15,7 @@ from ledgerly.memory.consolidate import repeats
 from ledgerly.memory.observe import Job, Reader, Screen, cleaned
 from ledgerly.memory.store.snapshot import Snapshot
 from ledgerly.memory.store.sql import MemoryStore, View
+from ledgerly.memory.update import supersession
 from ledgerly.memory.write import pipeline
 from ledgerly.memory.write.writer import Writer
 from ledgerly.storage.tables import jobs
@@ -36,9 +37,13 @@ class WriteQueue:
 
     def view(self, customer_id: str | None) -> View:
         view = self.store.view(None if customer_id is None else checked(Id, customer_id, "customer_id"))
-        if not (customer_id and view.writes_queued):
+        if view.own.next_start and view.own.next_start <= self.clock():
+            with self.write(customer_id):
+                pass
+        elif customer_id and view.writes_queued:
+            self.catch_up(customer_id)
+        else:
             return view
-        self.catch_up(customer_id)
         return self.store.view(customer_id)
 
     def read(self, customer_id: str | None) -> Snapshot:
@@ -53,6 +58,7 @@ class WriteQueue:
             for job in self.store.database.rows(_QUEUED, customer=customer_id) if customer_id else ():
                 _run(Job.model_validate(job.body), writer)
                 statements.append(delete(jobs).filter_by(seq=job.seq))
+            supersession.start_what_is_due(snapshot, writer.now)
             yield writer
             repeats.refresh_summaries(writer)
 

@@ -1,6 +1,7 @@
-"""The built-in extractor. A classifier says what kind of fact a sentence states, and a pattern finds its value.
+"""The built-in extractor. Precision comes first, so a fact of the profile takes three things.
 
-An extractor only reads. Whether a claim is meant, how sure it is and how long it lasts is for the gate.
+The sentence has the words that such a statement needs, a pattern finds a value, and a classifier agrees that it is stated.
+Most sentences fail the first test, and cost no embedding. Whether a claim is meant, and for how long, is for the gate.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,56 +9,29 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import regex
-from pydantic import Field
 
 from ledgerly.language.classifier import FOR_SENTENCES, Classifier
 from ledgerly.language.embedder import Embedder
 from ledgerly.language.letters import body_of
-from ledgerly.language.mood import NEGATION, TEMPORARY, assertions, is_pleasantry
-from ledgerly.language.phrases import Phrases, compile_phrases
+from ledgerly.language.mood import NEGATION, TEMPORARY, assertions
+from ledgerly.language.phrases import compile_phrases
 from ledgerly.language.sentences import clause_spans, clauses
 from ledgerly.language.terms import is_latin
-from ledgerly.memory.model import Share
+from ledgerly.memory.attributes import attribute_in, particulars
 from ledgerly.memory.observe import Claim
-from ledgerly.memory.profile import ProfileFields
+from ledgerly.memory.policy import MemoryPolicy
+from ledgerly.reasoning.builtin.fact_rules import FactRules, Slot
 from ledgerly.reasoning.builtin.own_fields import OwnField
-from ledgerly.values import Frozen
 
 LONGEST_SENTENCE = 600
 MOST_SENTENCES = 100
 """Beyond these, text is pasted data and not prose. The limits also bound what a message can cost."""
 
+_WISHES = ("reply_style", "ask_first")
+"""These can be stated without naming a value."""
+
 _FRESH_START = regex.compile(r"(?i)\b(?:and|(?<!(?:n['’]?t|not|never) )(?:use|prefer|just))\b")
 """A negation does not reach past these words: "no emails and just call"."""
-
-
-class Slot(Frozen):
-    find: Phrases = Field(default_factory=list)
-    else_find: Phrases = Field(default_factory=list)
-    choices: dict[str, Phrases] = Field(default_factory=dict)
-    cues: Phrases = Field(default_factory=list)
-    not_after: Phrases = Field(default_factory=list)
-    not_before: Phrases = Field(default_factory=list)
-    value_needs: list[Phrases] = Field(default_factory=list)
-    message_needs: Phrases = Field(default_factory=list)
-    reads_message: bool = False
-
-
-class FactRules(Frozen):
-    sure: Share
-    sure_of_open: Share
-    with_value: Share
-    with_cue: Share
-    worth_a_look: Share
-    words: dict[str, Phrases]
-    third_party: Phrases
-    given_up_before: Phrases
-    given_up_after: Phrases
-    profile: dict[str, Slot]
-    open_facts: Phrases
-    about_us: Phrases
-    passing: Phrases
-    arrangements: Phrases
 
 
 class Found(NamedTuple):
@@ -68,9 +42,10 @@ class Found(NamedTuple):
 
 class BuiltInExtractor:
     def __init__(
-        self, rules: FactRules, examples: Mapping[str, Sequence[str]], profile: ProfileFields, embedder: Embedder
+        self, rules: FactRules, examples: Mapping[str, Sequence[str]], policy: MemoryPolicy, embedder: Embedder
     ) -> None:
-        self._own_fields = [OwnField(key, field) for key, field in profile.items() if key not in rules.profile]
+        self._own_fields = [OwnField(key, field) for key, field in policy.profile.items() if key not in rules.profile]
+        self._attributes = policy.attributes
         self._rules = rules
         self._examples = examples
         self._embedder = embedder
@@ -79,37 +54,49 @@ class BuiltInExtractor:
 
     def __call__(self, text: str) -> list[Claim]:
         claims: list[Claim] = []
+        slots = {key: slot for key, slot in self._rules.profile.items() if self._may_hold(slot, text)}
         for sentence in list(dict.fromkeys(assertions(body_of(text))))[:MOST_SENTENCES]:
-            readable = len(sentence) <= LONGEST_SENTENCE and is_latin(sentence) and not is_pleasantry(sentence)
-            if not readable or self._holds(self._rules.third_party, sentence):
+            if len(sentence) > LONGEST_SENTENCE or not is_latin(sentence):
                 continue
             keyed = [claim for field in self._own_fields if (claim := field.claim_in(sentence))] or [
-                claim for key in self._worth_trying(sentence) if (claim := self._profile_claim(key, sentence, text))
+                claim
+                for key, slot in slots.items()
+                if (not slot.needs or self._holds(slot.needs, sentence))
+                and (claim := self._profile_claim(key, sentence, text))
             ]
-            if not keyed and TEMPORARY.search(sentence) and self._holds(self._rules.arrangements, sentence):
-                claims.append(Claim(quote=sentence, value=sentence))
+            if not keyed and self._holds(self._rules.arrangements, sentence) and TEMPORARY.search(sentence):
+                found = [Claim(quote=sentence, value=sentence)]
             else:
-                claims += [*keyed, *self._open_claims(sentence, keyed)]
+                found = [*keyed, *self._open_claims(sentence, keyed)]
+            claims += [self._scoped(claim, sentence) for claim in found]
         self._chances.cache_clear()  # so that it holds nobody's words
         return claims
 
-    def _worth_trying(self, sentence: str) -> list[str]:
-        """The keys to look for. Finding values is slow, so it takes a cue or some chance of such a fact."""
-        chances = self._chances(sentence)
-        return [
-            key
-            for key, slot in self._rules.profile.items()
-            if any(chances.get(label, 0) >= self._rules.worth_a_look for label in (key, *slot.choices))
-            or self._holds(slot.cues, sentence)
-        ]
+    def _may_hold(self, slot: Slot, message: str) -> bool:
+        return all(self._holds(needed, message) for needed in (slot.needs, slot.message_needs) if needed)
+
+    def _scoped(self, claim: Claim, sentence: str) -> Claim:
+        """The claim with whose it is, and whether it is for one occasion."""
+        rules = self._rules
+        lead = claim.quote.partition(claim.value)[0] if claim.key else ""
+        others = self._holds(rules.third_party, sentence) or self._holds(rules.of_another, lead or claim.quote)
+        quoted = not claim.denies and self._holds(rules.quoted, lead or claim.quote)
+        told = sentence[: sentence.find(claim.quote) + len(claim.quote)]
+        once = self._holds(rules.one_occasion, told) and not self._holds(["%from_now_on%"], sentence)
+        return claim.replace(whose="other" if others or quoted else "own", once=once)
 
     def _profile_claim(self, key: str, sentence: str, message: str) -> Claim | None:
         """The value that the sentence settles on, or else the one that it gives up."""
-        slot = self._rules.profile[key]
-        if slot.message_needs and not self._holds(slot.message_needs, message):
+        rules, slot = self._rules, self._rules.profile[key]
+        cued = self._holds(slot.cues, sentence)
+        evident = all(self._holds(words, sentence) for words in slot.evidence)
+        if not (evident or self._holds(slot.hints, sentence)) or (self._holds(slot.not_about, sentence) and not cued):
             return None
         values = self._find(slot, sentence)
-        cued = self._holds(slot.cues, sentence)
+        if not (values or slot.else_find or key in _WISHES):
+            return None
+        if not evident and sum(self._chances(sentence).get(label, 0) for label in {key, *slot.choices}) < rules.certain:
+            return None
         if key == "reply_style":
             return self._style_claim(slot, values, sentence, cued)
         if key == "ask_first":
@@ -134,25 +121,34 @@ class BuiltInExtractor:
         """The reply styles that are wished for. Each is a label of its own, and several can hold at once."""
         stated = [found for found in named if self._states(found.value, [sentence], cued)]
         wanted = [found.value for found in stated if not self._given_up(found, sentence)]
-        if not named and len(sentence.split()) > 3:
-            wanted = [style for style in slot.choices if self._sure(style, sentence)]
+        if not named:
+            wanted = [style for style in slot.choices if self._chances(sentence).get(style, 0) >= self._rules.certain]
         styles = dict.fromkeys(wanted or [found.value for found in stated])
         return Claim(quote=sentence, key="reply_style", value=", ".join(styles), denies=not wanted) if styles else None
 
     def _open_claims(self, sentence: str, keyed: list[Claim]) -> Iterator[Claim]:
+        """A clause in the shape of a lasting statement, or one that gives a known attribute a value."""
         rules = self._rules
+        if not self._holds(rules.about_us, sentence) and not self._holds(rules.open_facts, sentence):
+            return iter(())
         free = [c for c in clauses(sentence) if not any(c in claim.quote or claim.quote in c for claim in keyed)]
-        framed = [
-            clause
-            for clause in free
-            if self._holds(rules.open_facts, clause)
-            and not self._holds(rules.passing, clause)
-            and self._states("other", [clause], cued=True)
-        ]
-        about_us = not framed and not keyed and self._holds(rules.about_us, sentence)
-        if about_us and self._chances(sentence)["other"] >= rules.sure_of_open:
-            framed = [sentence]
+        framed = [clause for clause in free if self._is_a_fact(clause)]
+        if not (framed or keyed) and self._holds(rules.lasting, sentence):
+            framed = [sentence] * (self._chances(sentence)["other"] >= rules.sure_of_open)
         return (Claim(quote=clause, value=clause) for clause in framed)
+
+    def _is_a_fact(self, clause: str) -> bool:
+        rules = self._rules
+        if self._holds(rules.changes, clause):
+            from_name_to_name = len(particulars(clause)) > 1 and not self._holds(rules.passing, clause)
+            known = from_name_to_name or attribute_in(clause, self._attributes)
+            return bool(known or self._states("other", [clause], cued=True))
+        if self._holds(rules.open_facts, clause):
+            return not self._holds(rules.passing, clause) and self._states("other", [clause], cued=True)
+        plain = self._holds(rules.in_the_present, clause) and not self._holds(rules.passing, clause)
+        return (
+            plain and attribute_in(clause, self._attributes) is not None and self._states("other", [clause], cued=True)
+        )
 
     def _find(self, slot: Slot, sentence: str) -> list[Found]:
         taken: list[Found] = []
@@ -186,12 +182,13 @@ class BuiltInExtractor:
         return self._chances(sentence).get(label, 0) >= self._rules.sure
 
     def _states(self, label: str, texts: list[str], cued: bool) -> bool:
-        """Whether any clause states this kind of fact. With a cue, only "none" counts against it."""
+        """Whether any clause states this kind of fact. It may state others too, so only "none" counts against it."""
+        rules = self._rules
         parts = {*texts, *(clause for clause in clauses(texts[0]) if len(clause.split()) > 1)}
         return any(
-            chances.get(label, 0) >= self._rules.with_cue * (chances.get(label, 0) + chances["none"])
-            if cued
-            else chances.get(label, 0) >= self._rules.with_value
+            chances.get(label, 0)
+            >= (rules.with_cue if cued else rules.with_value) * (chances.get(label, 0) + chances["none"])
+            and (cued or chances.get(label, 0) >= rules.with_cue)
             for chances in map(self._chances, parts)
         )
 

@@ -12,7 +12,7 @@ from ledgerly.reasoning.builtin.details import Details
 from ledgerly.reasoning.builtin.extraction import BuiltInExtractor
 from ledgerly.reasoning.builtin.implied import with_implied_questions
 from ledgerly.reasoning.builtin.placing import Routed
-from ledgerly.reasoning.builtin.retractions import retraction_in
+from ledgerly.reasoning.builtin.retractions import any_retraction_in
 from ledgerly.reasoning.builtin.router import Router
 from ledgerly.support.interpretation import Answer, Interpretation, Request
 from ledgerly.support.registry import MAY_REFUND
@@ -29,8 +29,8 @@ class Interpreter:
     def interpret(self, turn: TurnContext) -> Interpretation:
         text = body_of(turn.message)
         keepable = self._screening.sift(self._screening.without_health(turn.message)).kept
-        retracts = retraction_in(keepable)
-        said = retracts.rest if retracts else keepable
+        retracts = any_retraction_in(keepable)
+        said = retracts.rest if retracts and not (retracts.of_a_detail or retracts.only_if_named) else keepable
         claims = self._claims(said, turn)
         routed, answer = self._route(text, turn, [claim for claim in claims if not refuse_claim(claim, said)])
         if all(part.intent != "account_update" for part in routed):

@@ -1,6 +1,7 @@
 """The reasoner that needs no key. It is a classifier, runbooks and templates, and it is not an LLM."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from functools import reduce
 
 from ledgerly.memory.kinds.reflective import lesson_in
@@ -10,7 +11,7 @@ from ledgerly.memory.working import Line, gist
 from ledgerly.memory.write.gate import refuse_claim
 from ledgerly.reasoning.builtin.extraction import BuiltInExtractor
 from ledgerly.reasoning.builtin.interpreter import Interpreter
-from ledgerly.reasoning.builtin.retractions import retraction_in
+from ledgerly.reasoning.builtin.retractions import any_retraction_in
 from ledgerly.reasoning.protocol import Refused
 from ledgerly.support.assessment import propose
 from ledgerly.support.findings import Finding
@@ -57,11 +58,11 @@ class BuiltInReasoner:
     def review(self, turn: TurnContext, findings: Sequence[Finding], draft: str, theirs: Sequence[str]) -> None:
         return None
 
-    def extract(self, text: str, known: Sequence[Memory]) -> list[Claim]:
+    def extract(self, text: str, known: Sequence[Memory], at: datetime) -> list[Claim]:
         return self._extractor(text)
 
     def retraction_in(self, text: str) -> Retraction | None:
-        return retraction_in(text)
+        return any_retraction_in(text)
 
     def summarise(self, summary: str, turns: Sequence[Line], budget: int) -> str:
         return gist(summary, turns, budget)

@@ -3,7 +3,7 @@
 import re
 
 from ledgerly.language.mood import is_pleasantry
-from ledgerly.language.sentences import pattern
+from ledgerly.language.sentences import clauses, pattern, sentences
 from ledgerly.memory.observe import Retraction
 
 _WRONG = r"(?:wrong|incorrect|mistaken|a mistake|not (?:true|right|correct))"
@@ -26,6 +26,49 @@ _TAKE_BACK = pattern(
 _APOLOGY = pattern(
     _ADMISSION, r"actually|oops|earlier|yesterday|never mind|i made a mistake|apologies|(?:\w+ ){1,3}it\W*$"
 )
+_SLIP = r"wrong|incorrect|(?:a )?(?:mistake|typo)|an? (?:\w+ )?error|mistyped|not (?:true|right|correct|ours)"
+_TOLD = (
+    r"(?:the|that|our|my) (?P<what>(?:[\w@.-]+ ){1,5}?)(?:that |which )?(?:i|we)(?:'ve| have)? (?:just )?"
+    r"(?:sent|gave|given|provided|mentioned|told|quoted|entered|typed|said)"
+)
+_OF_A_DETAIL = (
+    pattern(rf"(?<!n't )(?<!not )(?<!never )(?:{_DROP}|delete|remove) {_TOLD}"),
+    pattern(rf"{_TOLD}(?: \w+){{0,4}}? (?:was|is|were) (?:{_SLIP})"),
+)
+_NEVER = pattern(
+    r"never (?:was|were|ha(?:s|ve)(?: been)?|did|existed|(?:been|had|used) (?:it|that|one|there|here))(?=\W*$|,)",
+    r"(?:(?:was|were) never|never (?:was|were|been)) (?:our|ours|my|mine|true|the(?= (?:\w+ )?(?:owner|contact)))",
+    r"we(?:'ve| have)? never (?:used|had|been (?:on|with|at))(?= (?-i:[A-Z]))",
+)
+_POINTS_BACK = pattern("he|she|it|that|they|one|there|here|never (?:was|were|have|did)")
+
+
+def any_retraction_in(text: str) -> Retraction | None:
+    """Also those that are one only if they name something on file, and so say nothing about what a message is for."""
+    return _of_a_detail(text) or retraction_in(text) or _never_true(text)
+
+
+def _of_a_detail(text: str) -> Retraction | None:
+    if not re.search(r"(?i)\b(?:sent|g[ai]ven?|provided|mentioned|told|quoted|entered|typed|said)\b", text):
+        return None
+    for match in filter(None, (rule.search(text) for rule in _OF_A_DETAIL)):
+        if not re.search(r"(?i)\b(?:message|e-?mail(?= $)|note|line|reply|bit|part|thing|one)\b", match["what"]):
+            # The right value may follow, and is read with the words that say what it is.
+            rest = [each for each in sentences(text) if match[0] not in each]
+            kept = text if re.search(r"[\d@]", text[match.end() :]) else " ".join(rest)
+            return Retraction(what=match["what"], rest=kept, of_a_detail=True)
+    return None
+
+
+def _never_true(text: str) -> Retraction | None:
+    said = sentences(text) if "never" in text.lower() else []
+    for number, sentence in enumerate(said):
+        if clause := next(filter(_NEVER.search, clauses(sentence)), None):
+            alone = clause == sentence and _POINTS_BACK.search(clause)
+            denied = said[max(number - 1, 0) : number + 1] if alone else [sentence]
+            rest = " ".join(each for each in said if each not in denied)
+            return Retraction(what=" ".join(denied), rest=rest, only_if_named=True)
+    return None
 
 
 def retraction_in(text: str) -> Retraction | None:

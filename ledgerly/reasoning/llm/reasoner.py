@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from datetime import datetime
 
 from langchain_core.messages import HumanMessage, SystemMessage
 
@@ -96,16 +97,16 @@ class LlmReasoner:
         shape = review_shape(len(points(findings)), 0 if turn.decided else len(turn.requests), len(theirs))
         return as_review(self._chat.ask_for(shape, self._prompts.to_review(turn, findings, draft, theirs), turn.usage))
 
-    def extract(self, text: str, known: Sequence[Memory]) -> list[Claim]:
+    def extract(self, text: str, known: Sequence[Memory], at: datetime) -> list[Claim]:
         known = known[-KNOWN_FACTS:]
-        task = self._prompts.render("extract", known=known, fields=self._profile, alone=True)
+        task = self._prompts.render("extract", known=known, fields=self._profile, alone=True, today=at.date())
         try:
             answer = self._chat.ask_for(
                 schemas.Extraction, [SystemMessage(task), HumanMessage(text)], self.memory_usage
             )
         except ModelError as error:
             log.warning("Facts were extracted by rule, because %s", error)
-            return self._rules.extract(text, known)
+            return self._rules.extract(text, known, at)
         return schemas.as_claims(answer.facts, text, known, self._profile)
 
     def retraction_in(self, text: str) -> Retraction | None:

@@ -40,8 +40,16 @@ class Shape(BaseModel):
 class Fact(Shape):
     quote: str = Field(description="The exact words of the message that state it.")
     key: str | None = Field(None, description="The key of the profile that it sets, or null for any other fact.")
+    attribute: str | None = Field(
+        None,
+        description="For any other fact: what it is about, in English, without the value. Two facts have the same one"
+        " only if they cannot both be true: 'hosting', 'purchase order 2026', 'Berlin office'.",
+    )
     value: str
-    change: Literal["holds", "no_longer_holds"] = "holds"
+    whose: Literal["own", "other"] = Field("own", description="other: somebody else's, or only quoted from somewhere.")
+    change: Literal["holds", "no_longer_holds", "this_once"] = "holds"
+    first_day: date | None = Field(None, description="If it holds only from a later day, or tells of a past time.")
+    last_day: date | None = Field(None, description="If it ends, or has ended.")
     certain: bool = Field(True, description="False if the customer hedges, or if you infer it.")
     importance: float = Field(0.5, description="From 0 (trivia) to 1 (needed on every ticket).")
     replaces: int | None = Field(None, description="The number of the known fact that it makes untrue.")
@@ -153,7 +161,12 @@ def as_claims(facts: Sequence[Fact], text: str, known: Sequence[Memory], profile
             claim = Claim(
                 quote=storable(fact.quote),
                 key=fact.key if field else None,
+                attribute=storable(fact.attribute),
                 value=storable(value),
+                whose=fact.whose,
+                since=_start_of(fact.first_day),
+                until=_start_of(fact.last_day, days_later=1),
+                once=fact.change == "this_once",
                 denies=fact.change == "no_longer_holds",
                 guess=not fact.certain,
                 importance=min(max(fact.importance, 0), 1),
@@ -205,6 +218,10 @@ def _period(first: date | None, last: date | None) -> Period | None:
 
 def _within(number: float | None, most: float) -> Decimal | None:
     return Decimal(str(number)) if number and 0 < number <= most else None
+
+
+def _start_of(day: date | None, days_later: int = 0) -> datetime | None:
+    return datetime.combine(day, time(), UTC) + timedelta(days_later) if day and 1900 <= day.year < 2999 else None
 
 
 def _numbered(known: Sequence[Memory], number: int | None) -> Memory | None:

@@ -48,7 +48,7 @@ def account_update(request: Request, turn: TurnContext) -> list[Finding]:
         return [handed_over("the message would change what is on file")]
     if turn.effect.retracted:
         return []
-    if turn.interpretation.retracts and not turn.effect.stated:
+    if (taken := turn.interpretation.retracts) and not (taken.only_if_named or turn.effect.stated):
         return [found("nothing_taken_back")]
     if acknowledged(turn):
         if request.wants == "action" and any(fact.key in ON_INVOICES for fact in turn.effect.stated):
@@ -72,7 +72,11 @@ def acknowledged(turn: TurnContext) -> list[Finding]:
     """What storing the message does to the customer's facts: what is taken back, noted, or outranked by a record."""
     fields, stated = turn.registry.profile, turn.effect.stated
     findings = [found("taken_back")] if turn.effect.retracted else []
-    kept = [f for f in stated if f.status == "current" or (f.status == "superseded" and f.data.get("denies"))]
+    kept = [
+        fact
+        for fact in stated
+        if fact.status in ("current", "scheduled") or (fact.status == "superseded" and fact.data.get("denies"))
+    ]
     updates = [request for request in turn.requests if request.intent == "account_update"]
     # The background of a question is remembered too, but to read it back is no answer.
     if kept := [fact for fact in kept if updates or fact.key in fields]:
@@ -113,6 +117,8 @@ def _as_quoted(memory: Memory) -> str:
 def _as_told(fact: Memory, turn: TurnContext) -> str:
     field = turn.registry.profile.get(fact.key or "")
     told = f"{field.label}: {'no longer ' * bool(fact.data.get('denies'))}{fact.value}" if field else f'"{fact.text}"'
+    if field and fact.data.get("ahead"):
+        told += f", from {fact.valid_from.day} {fact.valid_from:%B %Y}"
     return told + " (unconfirmed)" * (fact.confidence < 1)
 
 

@@ -1,0 +1,51 @@
+"""Where it could not be told whether a statement replaces an earlier one, recall puts it first and marks the other."""
+
+import numpy as np
+
+from ledgerly.language.mood import CHANGE, PAST, assertions, mood
+from ledgerly.language.sentences import pattern
+from ledgerly.language.terms import terms
+from ledgerly.memory.attributes import ADDITION, YEAR, particulars
+from ledgerly.memory.model import OPEN, Memory
+from ledgerly.memory.retrieve.corpus import Corpus, Mask
+
+LONGEST_STATEMENT = 200
+"""Characters. A longer episode says many things, and one change does not outdate it."""
+
+_OURS = pattern("we|our|us")
+
+
+def successor(row: int, corpus: Corpus, allowed: Mask, similarity: float) -> int | None:
+    """The latest memory that tells of a change, and either resembles this one or names its value."""
+    old = corpus.memories[row]
+    if not _is_a_standing_statement(old):
+        return None
+    alike = corpus.vectors @ corpus.vectors[row] >= similarity
+    for name in terms(" ".join(word for word in particulars(old.text) if not word.isdigit())):
+        alike |= corpus.holding(name)
+    later = (corpus.said_at > corpus.said_at[row]) | ((corpus.said_at == corpus.said_at[row]) & (corpus.rows > row))
+    rows = np.flatnonzero(alike & later & allowed & ~corpus.shared).tolist()
+    newest_first = sorted(rows, key=lambda other: (corpus.said_at[other], other), reverse=True)
+    return next((other for other in newest_first if _may_replace(corpus.memories[other], old)), None)
+
+
+def _is_a_standing_statement(memory: Memory) -> bool:
+    if memory.key or memory.kind != "episodic":
+        return memory.customer_id is not None and (memory.key or "").startswith(OPEN)
+    text = memory.text
+    short = len(text) <= LONGEST_STATEMENT and len(assertions(text)) == 1 and not memory.data.get("topic")
+    return short and memory.source != "agent" and bool(_OURS.search(text)) and not PAST.search(text) and "?" not in text
+
+
+def _may_replace(new: Memory, old: Memory) -> bool:
+    same_message = {new.id, *new.derived_from} & {old.id, *old.derived_from}
+    if same_message or new.source not in ("customer", "operator", "record") or (new.key and OPEN not in new.key):
+        return False
+    if new.speaker != old.speaker and new.source == old.source and new.speaker and old.speaker:
+        return False
+    if (years := set(YEAR.findall(old.text))) and set(YEAR.findall(new.text)) - years:
+        return False
+    held = set(terms(" ".join(particulars(old.text))))
+    said = [sentence for sentence in assertions(new.text) if mood(sentence) == "statement"]
+    brings_a_value = set(terms(" ".join(particulars(new.text)))) - held or not held
+    return bool(brings_a_value) and any(CHANGE.search(each) and not ADDITION.search(each) for each in said)

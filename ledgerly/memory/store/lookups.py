@@ -1,0 +1,68 @@
+"""What a snapshot keeps beside its memories, so that writing one more does not mean reading all the others."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+from ledgerly.language.embedder import Vectors
+from ledgerly.language.terms import spelling
+from ledgerly.memory.model import Memory
+
+COMPARED = 2000
+"""A memory is compared for likeness with this many before it, so that the work grows no faster than the memories."""
+
+
+class Lookups:
+    """Ids by what a stored memory keeps for as long as it keeps its text."""
+
+    def __init__(self, memories: Iterable[Memory]) -> None:
+        self.facts: list[str] = []
+        self.by_key: dict[str, list[str]] = defaultdict(list)
+        self.by_ticket: dict[str | None, list[str]] = defaultdict(list)
+        self._by_spelling: dict[str | None, dict[str, list[str]]] = {}
+        for memory in memories:
+            self.add(memory)
+
+    def add(self, memory: Memory) -> None:
+        if memory.mentions:
+            self.facts.append(memory.id)
+        if memory.key:
+            self.by_key[memory.key].append(memory.id)
+        self.by_ticket[memory.ticket_id].append(memory.id)
+        if memory.ticket_id in self._by_spelling:
+            self._spell(memory)
+
+    def spelled_like(self, text: str, ticket_id: str | None, memories: dict[str, Memory]) -> list[str]:
+        if ticket_id not in self._by_spelling:
+            self._by_spelling[ticket_id] = defaultdict(list)
+            for id in self.by_ticket[ticket_id]:
+                self._spell(memories[id])
+        return self._by_spelling[ticket_id].get(" ".join(spelling(text)), [])
+
+    def _spell(self, memory: Memory) -> None:
+        self._by_spelling[memory.ticket_id][" ".join(spelling(memory.text))].append(memory.id)
+
+
+class VectorStack:
+    """The vectors of the latest memories, in a ring that the newest overwrite."""
+
+    def __init__(self) -> None:
+        self.seen = 0
+        self._ids: list[str] = []
+        self._rows: Vectors = np.empty((0, 0), np.float32)
+
+    def extend(self, ids: list[str], vectors: Vectors, seen: int) -> None:
+        for id, vector in zip(ids, vectors, strict=True):
+            if not self._ids:
+                self._rows = np.empty((COMPARED, len(vector)), np.float32)
+            self._rows[len(self._ids) % COMPARED] = vector
+            self._ids.append(id)
+        self.seen = seen
+
+    def like(self, vector: Vectors, at_least: float) -> list[str]:
+        count = len(self._ids)
+        scores = self._rows[:count] @ vector
+        rows = np.flatnonzero(scores >= at_least)
+        best_first = rows[np.argsort(-scores[rows], kind="stable")].tolist()
+        return [self._ids[count - 1 - (count - 1 - row) % COMPARED] for row in best_first]

@@ -1,0 +1,226 @@
+"""Only the customer's own, present, standing claims become facts, and each replaces only what it contradicts."""
+
+import json
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+both_ways_in = pytest.mark.parametrize("kind", ["episodic", "semantic"])
+PROFILE = {
+    "tax_id": "DE123456789",
+    "billing_owner": "Dana Whitfield",
+    "billing_email": "ap@acme.example",
+    "contact_channel": "email",
+    "billing_address": "12 Mill Lane, Leeds LS1 4AB",
+}
+ON_FILE = (
+    "Our VAT number is DE123456789. Dana Whitfield is our billing owner. Send invoices to ap@acme.example."
+    " Contact us by email. Our billing address is 12 Mill Lane, Leeds LS1 4AB."
+)
+
+
+def day(month, number=1, year=2026):
+    return datetime(year, month, number, tzinfo=UTC)
+
+
+def current(memory, customer="c"):
+    return [fact.value for fact in memory.list(customer, kind="semantic")]
+
+
+@pytest.fixture
+def known(memory):
+    memory.remember("c", ON_FILE, at=day(1))
+    assert memory.profile("c") == PROFILE
+    return memory
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My list of projects is a mess.",
+        "Can the app be put into Romanian? Some staff struggle with English.",
+        "I lost my phone and cannot get into the account.",
+        "The email with the code never arrives.",
+        "I need more details about this fee.",
+        "I want to use the account before the check is done.",
+        "Our reseller's VAT number is FR40303265045.",
+        "The invoice shows VAT number DE999888777, which is wrong",
+        "Our accountant's address is 4 Quay Road, Cork.",
+        "Your invoice lists Tom Grady as our billing contact.",
+        "Please resend just the March invoice to auditor@tally.example.",
+        "Could you send a copy of the last receipt to lena@loans.example?",
+        "Phone calls are the worst way to reach me.",
+        "Back in 2021 our billing owner was Kai Brandt.",
+        "Two years ago our VAT number was DE555666777.",
+        "Dana Whitfield has never been paid back for that.",
+    ],
+)
+def test_what_is_not_the_customers_own_standing_claim_leaves_the_profile_alone(known, text):
+    known.remember("c", text)
+    known.remember("new", text)
+
+    assert (known.profile("c"), known.profile("new")) == (PROFILE, {})
+
+
+def test_a_claim_about_the_past_is_history_only(known):
+    known.remember("c", "Back in 2021 our billing owner was Kai Brandt.")
+
+    assert known.profile("c", as_of=day(6, year=2021)) == {"billing_owner": "Kai Brandt"}
+    assert known.profile("c", as_of=day(6, year=2022)) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("Please disregard the VAT number I sent, it was a typo.", "tax_id"),
+        ("The billing address I gave you in January was a mistake.", "billing_address"),
+        ("You keep saying our owner is Dana. She never was.", "billing_owner"),
+        ("Dana Whitfield was never our billing owner.", "billing_owner"),
+    ],
+)
+@pytest.mark.parametrize("by_ticket", [False, True])
+def test_a_fact_can_be_taken_back_by_its_name_or_its_value(app, customer, text, key, by_ticket):
+    app.memory.remember(customer, ON_FILE, at=day(1))
+
+    said = app.handle(customer, text).reply if by_ticket else app.memory.remember(customer, text)
+
+    assert [f.key for f in app.memory.list(customer, history=True) if f.status == "retracted"] == [key]
+    assert key not in app.memory.profile(customer, as_of=day(2))
+    assert not any(PROFILE[key][:4] in memory.text for memory in app.memory.list(customer))
+    assert not by_ticket or "disregard" in said
+
+
+def test_the_right_value_may_come_with_the_retraction(known):
+    known.remember("c", "Please disregard the VAT number I sent. Our VAT number is DE987654321.")
+
+    assert known.profile("c")["tax_id"] == "DE987654321"
+
+
+@both_ways_in
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("We host on AWS.", "We migrated everything to GCP."),
+        ("Our infrastructure runs on Azure.", "We moved to Hetzner last month."),
+        ("We pay by bank transfer.", "We switched from bank transfer to card."),
+        ("We use Xero for accounting.", "Our books are in QuickBooks now."),
+        ("We use Slack.", "We have moved everyone over to Teams."),
+        ("We use Miro for workshops.", "We replaced Miro with Mural."),
+        ("Our payment terms are net 30.", "We are on net 60 now."),
+        ("Our purchase order is PO-4410.", "Our new PO number is PO-5521."),
+        ("We are based in Austin.", "We relocated to Denver."),
+    ],
+)
+def test_an_open_fact_is_replaced_whatever_the_wording(memory, kind, first, second):
+    memory.remember("c", first, kind=kind, at=day(1))
+    memory.remember("c", second, kind=kind, at=day(2))
+
+    assert current(memory) == [second]
+    assert [fact.value for fact in memory.list("c", kind="semantic", as_of=day(1, 15))] == [first]
+
+
+@both_ways_in
+@pytest.mark.parametrize(
+    "both",
+    [
+        ["Our purchase order for 2026 is PO-4410.", "Our purchase order for 2027 is PO-5521."],
+        ["Our budget code for 2026 is B-17.", "Our budget code for 2027 is B-90."],
+        ["We have an office in Berlin.", "We have an office in Paris."],
+        ["We run a campus in Dundee.", "We run a campus in Perth."],
+        ["We host on AWS.", "We use GCP for machine learning."],
+        ["We host on AWS.", "We do not use GCP."],
+        ["Our design team has 8 seats.", "Our support team has 22 seats."],
+        ["We use Slack.", "We use Teams."],
+    ],
+)
+def test_facts_that_can_both_be_true_stand_side_by_side(memory, kind, both):
+    for month, text in enumerate(both, 1):
+        memory.remember("c", text, kind=kind, at=day(month))
+
+    assert current(memory) == both
+    assert not any(entry.memory.possibly_outdated for entry in memory.recall("c", both[0]))
+
+
+@both_ways_in
+@pytest.mark.parametrize("k", [1, 5])
+def test_where_it_cannot_tell_the_newer_statement_comes_first_and_the_older_is_marked(memory, kind, k):
+    memory.remember("c", "Our auditors are Pike & Lowell.", kind=kind, at=day(1))
+    memory.remember("c", "Garrow Partners took over the audit last month.", kind=kind, at=day(2))
+
+    found = [entry.memory for entry in memory.recall("c", "Are Pike & Lowell their auditors?", k=k)]
+
+    assert [(m.text[:6], m.possibly_outdated) for m in found] == [("Garrow", False), ("Our au", True)][:k]
+    assert not memory.recall("c", "auditors", as_of=day(1, 15))[0].memory.possibly_outdated
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "From 1 April our address will be 9 Dock Parade, Hull.",
+        "Our billing address will be 9 Dock Parade, Hull, starting April 1st.",
+        "As of next month, our billing address is 9 Dock Parade, Hull.",
+        "Effective 2026-04-01 our billing address changes to 9 Dock Parade, Hull.",
+    ],
+)
+def test_a_claim_that_is_dated_ahead_takes_effect_on_its_day(known, clock, text):
+    known.remember("c", text)
+
+    assert known.profile("c") == PROFILE
+    assert PROFILE["billing_address"] in current(known)
+    assert known.profile("c", as_of=day(4))["billing_address"] == "9 Dock Parade, Hull"
+
+    clock.now = day(4)
+    assert known.profile("c")["billing_address"] == "9 Dock Parade, Hull"
+    assert "Mill Lane" not in " ".join(entry.memory.text for entry in known.recall("c", "billing address"))
+    assert known.profile("c", as_of=day(4) - timedelta(seconds=1)) == PROFILE
+
+
+def test_the_reply_names_the_day_and_the_change_can_be_called_off(app, customer, clock):
+    app.handle(customer, "Dana is our billing owner")
+
+    asked = app.handle(customer, "From 1 April Priya will be our billing owner.")
+    app.handle(customer, "Sorry, that was wrong, forget it", ticket_id=asked.ticket_id)
+    clock.now = day(5)
+
+    assert "Priya, from 1 April 2026" in asked.reply
+    assert app.memory.profile(customer)["billing_owner"] == "Dana"
+
+
+@pytest.mark.parametrize(
+    "text", ["As of 1 March our billing owner is Priya.", "Priya has been our billing owner since October."]
+)
+def test_a_day_that_has_passed_is_not_taken_for_next_years(known, text):
+    known.remember("c", text)
+
+    assert known.profile("c")["billing_owner"] == "Priya"
+
+
+@pytest.mark.parametrize("text", ["cheers mate", "hang on a tick", "Ta very much, boss!", "ok gimme a min", "righto"])
+def test_small_talk_leaves_nothing(memory, text):
+    assert memory.remember("c", text) is None
+
+
+def test_a_question_that_is_asked_again_finds_its_answer_first(memory):
+    question = "Which region is our data stored in?"
+    memory.remember("c", question, ticket_id="t")
+    memory.remember("c", "Frankfurt, and it stays in the EU.", source="agent", speaker="agent", ticket_id="t")
+    memory.remember("c", "When does our contract end?", ticket_id="u")
+    memory.remember("c", "Our contract runs until June 2027.", ticket_id="v")
+
+    assert "Frankfurt" in memory.recall("c", question)[0].memory.text
+    assert "June" in memory.recall("c", "When does our contract end?")[0].memory.text
+
+
+def test_a_model_says_whose_which_attribute_and_from_when(llm_app, server, clock):
+    def says(text, **fact):
+        server.script["extract"] = [json.dumps({"facts": [{"quote": text, "value": text} | fact]})]
+        llm_app.memory.remember("c", text)
+
+    says("Unser Server steht bei Strato.", attribute="hosting")
+    says("Der Händler nutzt Ionos.", attribute="hosting", whose="other")
+    says("Nur heute bitte über Netcup.", attribute="hosting", change="this_once")
+    says("Ab April läuft alles bei Hetzner.", attribute="Hosting", first_day="2026-04-01")
+    assert current(llm_app.memory) == ["Unser Server steht bei Strato."]
+
+    clock.now = day(4)
+    assert current(llm_app.memory) == ["Ab April läuft alles bei Hetzner."]
