@@ -15,7 +15,7 @@ from time import perf_counter
 
 import typer
 
-from benchmarks.locomo import turns_of
+from benchmarks.conversations import turns_of
 from benchmarks.peers import SYSTEMS, Meter, Ours, System
 from benchmarks.support import megabytes
 from ledgerly.values import Json
@@ -98,7 +98,7 @@ def upkeep(system: Ours, meter: Meter, size: int) -> dict[str, float]:
 
 
 def evidence_recall(system: System, samples: list[Json], histories: list[dict[str, Json]]) -> Iterable[float]:
-    """By the turns' text, which is all that the peers return. `benchmarks.locomo` goes by id."""
+    """By the turns' text, which is all that the peers return. `benchmarks.recall` goes by id."""
     for number, (sample, turns) in enumerate(zip(samples, histories, strict=True)):
         for qa in (qa for qa in sample["qa"] if qa["category"] < 5):
             if evidence := [turns[id]["text"] for id in qa["evidence"] if id in turns]:

@@ -245,10 +245,10 @@ profile:
     evidence:
       - ['%wish%']
       - ['%replies%|tone|bullet\w*|jargon|plain \w+|keep (?:it|them|things|everything)|be (?:\w+ )?(?:brief|concise|thorough|formal)|to the point|tl;?dr|%from_now_on%']
-    not_about: ['(?:help me|show me) \w+|(?:details?|explanation|list|steps) (?:on|about|of|for) (?:this|that|the|my|how|why)|explain (?:this|that|why|how|what|the)']
+    not_about: ['(?:help me|show me) \w+|when (?:i|we) ask about|error messages?|(?:details?|explanation|list|steps) (?:on|about|of|for) (?:this|that|the|my|how|why)|explain (?:this|that|why|how|what|the)']
     choices:
       short:
-        - (?<!story )short(?:er)?(?! (?:by|of|on|notice))|brief(?:er|ly)?|brevity|concise|succinct|terse|to the point|tl;?dr
+        - (?<!story )short(?:er)?(?! (?:by|of|on|notice))|brief(?:er|ly)?|brevity|concise|succinct|terse|to the point(?! where| of)|tl;?dr
         - (?:one or two|a couple of|a few|two) (?:sentences|lines)
       bullets: ['bullet(?:s|ed|.points?)?|(?:as|in) (?:a )?(?:numbered )?lists?|point form']
       detailed:
@@ -258,7 +258,7 @@ profile:
       plain:
         - (?:plain|simple|everyday) (?:english|language|words|terms)|non-?technical|layman'?s
         - (?:no|without|skip the|avoid|drop the|free of) (?:\w+ )?(?:jargon|lingo|technical terms)
-    cues: ['(?:your|all|the) (?:replies|answers)|keep (?:it|them|things|replies|answers)|tone|bullet points|%from_now_on%']
+    cues: ['(?:your|all|the) (?:replies|answers)|keep (?:it|them|things|replies|answers)|tone|bullet points']
 
   ask_first:
     hints: ['be (?:asked|consulted)|(?:past|from) (?:me|us)|(?:my|our) (?:ok|permis+ion|approval|consent)|ask first|wait for']
@@ -307,5 +307,5 @@ lasting: ['%stative%|%does%|(?:is|are|we''re) (?:\w+ )?(?:on|with|in|at|an?|base
 
 # With words such as "this week", one of these makes a temporary fact.
 arrangements:
-  - (?<!(?:'ll|will|to|i|we) (?:also )?)(?:send|forward|deliver|ship|mail|post|direct|reach|contact|call|phone|ring|e-?mail|text|copy|cc|use|hold) \w+|office is closed|is covering
+  - (?<!\b(?:i|we)(?:'ll| will) [^,;]{0,80})(?:send|forward|deliver|ship|mail|post|direct|reach|contact|call|phone|ring|e-?mail|text|copy|cc|use|hold) \w+|office is closed|is covering
   - (?:i|we)(?:'m|'re|'ll be| am| are| will be) (?:away|out|off|travell?ing|on (?:leave|holiday|vacation)|staying|unreachable|closed)

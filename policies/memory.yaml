@@ -100,13 +100,13 @@ recall:
   # Relevance is the sum of these parts, each scaled by its weight. 0 switches one off.
   parts:
     vector: 1.0
-    keywords: 1.2
-    identifier: 2.0
+    keywords: 1.0
     neighbours: 1.0
-    ticket: 0.4
+    ticket: 0.7
+    theme: 0.9
     speaker: 0.8
-    date: 1.5
-    substance: 0.6
+    date: 1.3
+    substance: 0.4
   # The credit a turn gets from a match this many turns before (-) or after it, in the same ticket.
   neighbour_credit: {-2: 0.15, -1: 0.1, 1: 0.15, 2: 0.15}
   # More credit for the turn after a matching question.
@@ -119,7 +119,7 @@ recall:
   bare_words: 0.5
   hubness: 0.5
   # Keywords get their full weight only once the best match holds this share of the query.
-  full_coverage: 0.8
+  full_coverage: 0.65
   # A memory with this many keywords gets all of the substance part.
   full_substance: 40
   # How far each of the other signals can move a score, up or down. They break ties.
@@ -130,10 +130,15 @@ recall:
   min_similarity: 0.32
   min_similarity_shared: 0.4
   min_coverage: 0.7
+  # Among 100 memories or more, a short query must clear that bar by this share, and a single ordinary word does not count.
+  chance_margin: 0.08
   # Those two make a sureness of 0.5. Asked what was said before, the agent needs this much, or says that it has no record.
   sure_enough_to_quote: 0.65
   # A memory that falls short of that still comes along if it has this share of the best one's evidence.
   rival_share: 0.6
+  # A ticket is given less sure memories only if they have this share of the best score, and this much sureness.
+  ticket_share: 0.7
+  ticket_sureness: 0.42
   duplicate_similarity: 0.92
   # A statement is possibly outdated if a later one that tells of a change is this similar, or names its value.
   outdated_similarity: 0.25

@@ -166,3 +166,23 @@ def test_recall_follows_the_graph_to_a_memory_that_shares_no_words(app, customer
     app.handle(customer, "I want a refund of ch_cus_b")
 
     assert "I want a refund of ch_cus_b" in texts(app.memory, "auditor Ingeborg", customer)
+
+
+def test_a_ticket_is_not_given_what_merely_shared_a_ticket_with_a_match(app, double_charged):
+    for text in ("We were charged twice in January.", "We now have 55 seats.", "Our fiscal year ends in June."):
+        app.memory.remember(double_charged, text, ticket_id="earlier")
+
+    recalled = app.handle(double_charged, "You billed us twice").recalled
+
+    assert [e.memory.text for e in recalled if e.memory.customer_id] == ["We were charged twice in January."]
+
+
+def test_long_letters_are_cut_to_what_was_asked_about_rather_than_left_out(memory):
+    filler = " ".join(f"Line {n} of the attached log looks normal to me." for n in range(30))
+    for number in range(10):
+        memory.remember("c", f"{filler} The webhook for shop S-{number} times out.", ticket_id=f"t{number}")
+
+    found = texts(memory, "webhook times out", k=10)
+
+    assert len(found) == 10 and all("The webhook for shop" in text for text in found)
+    assert sum(len(text.encode()) for text in found) <= 4 * memory.policy.recall.token_budget

@@ -169,6 +169,7 @@ def test_no_text_breaks_the_check(draft, language):
         ("Your $80.00 refund has been processed, is there anything else?", "has not succeeded"),
         ("Don't worry, I've issued a refund of $80.", "has not succeeded"),
         ("We'll refund the $80 today.", "has not succeeded"),
+        ("You will receive a prorated refund of the $80.", "has not succeeded"),
         ("Your refund of $80.00 has been approved.", "approval that has not been given"),
         ("That was $80. I have cancelled your subscription.", "only a colleague"),
         ("For the $80, please provide your bank details.", "asks for a secret"),

@@ -35,9 +35,9 @@ class Writing(Frozen):
 class RelevanceWeights(Frozen):
     vector: NonNegativeFloat
     keywords: NonNegativeFloat
-    identifier: NonNegativeFloat
     neighbours: NonNegativeFloat
     ticket: NonNegativeFloat
+    theme: NonNegativeFloat
     speaker: NonNegativeFloat
     date: NonNegativeFloat
     substance: NonNegativeFloat
@@ -45,8 +45,9 @@ class RelevanceWeights(Frozen):
     @model_validator(mode="before")
     @classmethod
     def _without_what_has_gone(cls, values: object) -> object:
-        """A copy of the file from the first release has parts that the ranking no longer has."""
-        return {name: v for name, v in values.items() if name not in ("links",)} if isinstance(values, dict) else values
+        """A copy of the file from the first release has weights for two parts that the ranking no longer has."""
+        gone = ("identifier", "links")
+        return {name: v for name, v in values.items() if name not in gone} if isinstance(values, dict) else values
 
 
 class Sway(Frozen):
@@ -73,8 +74,11 @@ class Recall(Frozen):
     min_similarity: Share
     min_similarity_shared: Share
     min_coverage: Share
+    chance_margin: Share
     sure_enough_to_quote: Share
     rival_share: Share
+    ticket_share: Share
+    ticket_sureness: Share
     duplicate_similarity: Share
     outdated_similarity: Share
     token_budget: PositiveInt

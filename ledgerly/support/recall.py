@@ -13,6 +13,7 @@ from ledgerly.memory.kinds.procedural import runbook_in
 from ledgerly.memory.kinds.reflective import lesson_in
 from ledgerly.memory.long_term import LongTermMemory
 from ledgerly.memory.model import Link, Memory, Recalled, node
+from ledgerly.memory.policy import Recall as RecallPolicy
 from ledgerly.memory.retrieve.neighbours import Neighbours
 from ledgerly.support.interpretation import Interpretation, Request
 from ledgerly.support.registry import IntentSpec
@@ -105,7 +106,7 @@ class Recall:
         topics = [m.data.get("topic") for m in current if m.ticket_id != message.ticket_id]
         recollection = Recollection(
             profile=memory.profile(message.customer_id, as_of=as_of),
-            recalled=_shortlist([entry for entry in found.recalled if entry.memory.customer_id]),
+            recalled=_shortlist([e for e in found.recalled if e.memory.customer_id], memory.policy.recall),
             held_back={held.memory.id: held.reason for held in found.held_back[:RECALLED] if held.memory.customer_id},
             last_topic=next(filter(None, reversed(topics)), None),
             as_of=period and period.phrase,
@@ -164,9 +165,18 @@ class Recall:
         return needed
 
 
-def _shortlist(found: list[Recalled]) -> list[Recalled]:
-    """The best of what the customer said, and our own notes only for the tickets that lead the list."""
-    said = [entry.memory.id for entry in found if entry.memory.source != "agent"][:RECALLED]
+def _shortlist(found: list[Recalled], policy: RecallPolicy) -> list[Recalled]:
+    """What the customer said that is plainly relevant or close to the best, and our notes for the leading tickets."""
+
+    def earns_its_place(entry: Recalled) -> bool:
+        sureness, close = entry.signals["sureness"], entry.score >= policy.ticket_share * best
+        return sureness >= policy.sure_enough_to_quote or (close and sureness >= policy.ticket_sureness)
+
+    theirs = [entry for entry in found if entry.memory.source != "agent"]
+    best = max((entry.score for entry in theirs), default=0)
     leading = list(dict.fromkeys(entry.memory.ticket_id for entry in found))[:2]
+    said = [entry.memory.id for entry in theirs if earns_its_place(entry)][:RECALLED]
+    # A note that matches is read with the message that it answers.
+    said += [e.memory.id for e in theirs if e.memory.kind == "episodic" and e.memory.ticket_id in leading[:1]][:1]
     notes = [e.memory.id for e in found if e.memory.source == "agent" and e.memory.ticket_id in leading][:4]
     return [entry for entry in found if entry.memory.id in (*said, *notes)]

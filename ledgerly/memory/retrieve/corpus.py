@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,13 +60,21 @@ class Corpus:
             for term in counts:
                 self._rows_with[term].append(row)
         self._threads, self._turns = self._index_threads()
-        voices = {(thread, m.speaker or m.source) for thread, m in zip(self._threads.tolist(), memories, strict=True)}
-        self.in_dialogue = np.bincount([thread for thread, _ in voices])[self._threads] > 1
-        """Whether its ticket has several speakers. A turn of a dialogue leans on its neighbours, and a letter does not."""
         self._neighbours: dict[int, tuple[NDArray[np.intp], NDArray[np.bool_]]] = {}
+        voices = np.unique([memory.speaker or memory.source for memory in memories], return_inverse=True)[1] + 1
+        self.replies = ((before := self.from_turn(voices, -1)) > 0) & (before != voices)
+        """Whether it follows somebody else's turn."""
+        self.in_dialogue = np.bincount(self._threads, self.replies)[self._threads] > 1
+        """Whether its ticket goes to and fro. A turn of a dialogue leans on its neighbours, and a letter does not."""
 
     def __len__(self) -> int:
         return len(self.memories)
+
+    @cached_property
+    def distinct(self) -> Vectors:
+        """The vectors without what all of these memories have in common."""
+        apart = self.vectors - self.vectors.mean(axis=0)
+        return np.asarray(apart / np.maximum(np.linalg.norm(apart, axis=1, keepdims=True), 1e-6))
 
     def term_weights(self, term: str) -> tuple[Scores, float]:
         """Each memory's saturated count of `term`, and how rare the term is."""

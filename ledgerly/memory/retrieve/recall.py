@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 
 from ledgerly.language.embedder import Embedder
 from ledgerly.language.mood import NEGATION
-from ledgerly.language.sentences import clip, tokens
+from ledgerly.language.sentences import tokens
 from ledgerly.language.terms import ordered_terms
 from ledgerly.memory.model import KINDS, Explanation, HeldBack, Kind, Memory, Recalled
 from ledgerly.memory.policy import Recall
+from ledgerly.memory.retrieve.budget import SHORTEST_EXCERPT, excerpt, longest_allowed
 from ledgerly.memory.retrieve.corpus import Corpus, Mask
 from ledgerly.memory.retrieve.neighbours import Neighbours
 from ledgerly.memory.retrieve.outdated import successor
@@ -91,27 +92,30 @@ class Retrieval:
             HeldBack(memory=corpus.memories[row], reason=str(exclusions[row]))
             for row in np.flatnonzero(relevance.matches & wanted & ~allowed).tolist()
         ]
-        chosen: dict[int, Recalled] = {}
-        room = self.policy.token_budget
-        for (row, score, signals), outdated in self._newest_first(relevance, allowed, k):
-            memory = corpus.memories[row].replace(possibly_outdated=True) if outdated else corpus.memories[row]
-            if any(self._alike(row, other) for other in chosen):
+        chosen: dict[int, tuple[Weighed, bool]] = {}
+        budget = room = self.policy.token_budget
+        for entry, outdated in self._newest_first(relevance, allowed, k):
+            memory = corpus.memories[entry.row]
+            if any(self._alike(entry.row, other) for other in chosen):
                 held_back.append(HeldBack(memory=memory, reason="near-duplicate of a better match"))
-                continue
-            # No one memory may crowd out the rest: a long one is cut to a third of the budget.
-            if (text := clip(memory.text, self.policy.token_budget // 3)) != memory.text:
-                memory = memory.replace(text=text)
-            if tokens(memory.text) > room:
+            elif (least := min(tokens(memory.text), SHORTEST_EXCERPT, budget // 3)) > room:
                 held_back.append(HeldBack(memory=memory, reason="over the token budget"))
-                continue
-            room -= tokens(memory.text)
+            else:
+                room -= least
+                chosen[entry.row] = entry, outdated
+                if len(chosen) == k:
+                    break
+        longest = longest_allowed([tokens(corpus.memories[row].text) for row in chosen], budget)
+        recalled = []
+        for (row, score, signals), outdated in chosen.values():
+            memory = corpus.memories[row]
+            if (text := excerpt(memory.text, query.terms, longest)) != memory.text or outdated:
+                memory = memory.replace(text=text, possibly_outdated=outdated)
             signals["sureness"] = relevance.sureness.item(row)
             signals |= {f"relevance.{name}": scores.item(row) for name, scores in relevance.parts.items()}
             rounded = {name: round(value, 3) for name, value in signals.items()}
-            chosen[row] = Recalled(memory=memory, score=score, signals=rounded)
-            if len(chosen) == k:
-                break
-        return Explanation(recalled=sorted(chosen.values(), key=lambda r: -r.score), held_back=held_back)
+            recalled.append(Recalled(memory=memory, score=score, signals=rounded))
+        return Explanation(recalled=sorted(recalled, key=lambda r: -r.score), held_back=held_back)
 
     def _newest_first(self, relevance: Relevance, allowed: Mask, k: int) -> Iterator[tuple[Weighed, bool]]:
         """The ranking, with whether each may be outdated. What may have replaced it comes just before it."""

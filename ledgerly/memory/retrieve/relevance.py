@@ -13,11 +13,18 @@ import numpy as np
 from ledgerly.language.dates import Period, period_in
 from ledgerly.language.embedder import Embedder
 from ledgerly.language.terms import STOP_WORDS, is_identifier, is_latin, terms, words
+from ledgerly.memory.attributes import particulars
 from ledgerly.memory.model import node
 from ledgerly.memory.policy import Recall
 from ledgerly.memory.retrieve.corpus import Corpus, Mask, Scores
 
 DAY = 86400
+CROWD = 100
+"""Memories. From this many on, chance is allowed for in full."""
+SHORT_QUERY = 8
+"""Keywords. In a longer query one word weighs little anyway."""
+THEME = 5
+"""How many of the best matches make the theme."""
 _PRESENT = re.compile(r"(?i)\b(?:this|next|to(?:day|night|morrow))\b")
 
 
@@ -62,7 +69,7 @@ class Relevance:
 def relevance_of(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder, policy: Recall) -> Relevance:
     weight = policy.parts
     similarity = _similarity(query, corpus, embedder, policy)
-    bm25, coverage = _keywords(query, corpus, allowed, policy)
+    bm25, coverage, by_chance = _keywords(query, corpus, allowed, policy)
     identifiers = [term for term in query.terms if is_identifier(term)]
     identified = sum((corpus.holding(term) for term in identifiers), np.zeros(len(corpus)))
     dated = _date(query.period, corpus)
@@ -72,12 +79,17 @@ def relevance_of(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder
     floor = np.where(corpus.shared, policy.min_similarity_shared, policy.min_similarity)
     evidence = similarity / floor + np.where(corpus.shared, 0, coverage / policy.min_coverage)
     evidence = np.where(corpus.blank & (coverage > 0), 1.5 + coverage, evidence)
+    # Among many memories, some have a word in common with a short query, and resemble it a little, by chance alone.
+    crowd = 0 if query.speakers or len(query.terms) > SHORT_QUERY else min(np.count_nonzero(~corpus.shared) / CROWD, 1)
+    discount = (
+        crowd * (policy.chance_margin + by_chance * coverage / policy.min_coverage) * ~(corpus.shared | corpus.blank)
+    )
     certain = identified > 0
     if query.period and len(query.terms) - len(terms(query.period.phrase)) <= 1:
         certain |= (dated == 1) & ~corpus.shared  # "what happened in March?"
     # "order A-2041" is no question about A-2042, however alike the two are.
     only_identifiers = bool(identifiers) and len(query.terms) - len(identifiers) <= 1
-    matches = identified > 0 if only_identifiers else certain | (evidence >= 1)
+    matches = identified > 0 if only_identifiers else certain | (evidence - discount >= 1)
     sureness = np.where(certain, 1, np.minimum(evidence / 2, 1))
 
     distinct = np.maximum(similarity - policy.hubness * corpus.hubness, 0) * (similarity > 0)
@@ -87,14 +99,15 @@ def relevance_of(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder
     # Only a strong match lends credit, or a long ticket of weak ones would add up to a strong one.
     strong = match * _scaled(match, allowed) ** 2
     # A turn that answers a matching question earns more than one that merely follows a match.
-    context = corpus.from_turn(strong * corpus.asks, -1) * policy.answer_credit
-    context += sum(corpus.from_turn(strong, offset) * credit for offset, credit in policy.neighbour_credit.items())
+    context = corpus.from_turn(strong * corpus.asks, -1) * policy.answer_credit * corpus.replies
+    for offset, credit in policy.neighbour_credit.items():
+        context += corpus.from_turn(strong, offset) * credit * corpus.in_dialogue
     parts = {
         "vector": vector,
         "keywords": keywords,
-        "identifier": weight.identifier * identified / max(len(identifiers), 1),
-        "neighbours": weight.neighbours * context * corpus.in_dialogue,
+        "neighbours": weight.neighbours * context,
         "ticket": weight.ticket * _scaled(corpus.best_of_ticket(match), allowed),
+        "theme": weight.theme * _theme(match, corpus),
         "speaker": weight.speaker * spoken,
         "date": weight.date * dated * ~corpus.shared * _scaled(match, allowed),
         "substance": weight.substance * _substance(query, corpus, policy),
@@ -121,21 +134,22 @@ def _similarity(query: Query, corpus: Corpus, embedder: Embedder, policy: Recall
     return similarity * corpus.latin if policy.embedder_reads == "latin" else similarity
 
 
-def _keywords(query: Query, corpus: Corpus, allowed: Mask, policy: Recall) -> tuple[Scores, Scores]:
-    """BM25 in which a word may also be found in a nearby turn, and the share of the query that a memory holds.
+def _keywords(query: Query, corpus: Corpus, allowed: Mask, policy: Recall) -> tuple[Scores, Scores, Mask]:
+    """BM25, the share of the query that a memory holds, and whether that is just one ordinary word of several.
 
-    BM25 is scaled by the best score only once that covers enough of the query. Otherwise one
+    In a dialogue, a word may also be found in a nearby turn. BM25 is scaled by the best score only once that covers enough of the query. Otherwise one
     chance word in common would count as much as a full match, and bury what was said in other words.
     """
     if not query.terms:
-        return np.zeros(len(corpus)), np.zeros(len(corpus))
+        return np.zeros(len(corpus)), np.zeros(len(corpus)), np.zeros(len(corpus), dtype=np.bool_)
     counts, rarities = zip(*map(corpus.term_weights, query.terms), strict=True)
     own, rarity = np.array(counts) * allowed, np.array(rarities)
     leaning = policy.parts.neighbours * corpus.in_dialogue
     nearby = (corpus.from_turn(own, at) * (credit * leaning) for at, credit in policy.word_credit.items())
     scores = rarity @ np.max([own, *nearby], axis=0)
-    coverage = rarity @ (np.array(counts) > 0) / rarity.sum()
-    return scores / max(scores.max(), policy.full_coverage * rarity.sum()), coverage
+    held, names = np.array(counts) > 0, terms(" ".join(particulars(query.text)))
+    tells = np.array([2 if term in names or len(query.terms) == 1 else 1 for term in query.terms]) @ held
+    return scores / max(scores.max(), policy.full_coverage * rarity.sum()), rarity @ held / rarity.sum(), tells < 2
 
 
 def _date(period: Period | None, corpus: Corpus) -> Scores:
@@ -150,12 +164,22 @@ def _date(period: Period | None, corpus: Corpus) -> Scores:
 
 
 def _substance(query: Query, corpus: Corpus, policy: Recall) -> Scores:
-    """A prior for memories that say much, say something new, or say when. The last counts most if "when" is asked."""
+    """A prior for memories that say something new, and state rather than ask. In a dialogue, length and dates count too."""
     long, new = (
         np.minimum(np.log1p(n) / np.log1p(policy.full_substance), 1) for n in (corpus.lengths, corpus.new_terms)
     )
     dated = 1.5 if re.match(r"(?i)\W*(?:when|how long)\b", query.text) else 0.4
-    return np.asarray((new + (long + dated * corpus.tells_when) * corpus.in_dialogue) / (2 + 0.4))
+    return np.asarray(new / 2 + ~corpus.asks / 3 + (long + dated * corpus.tells_when) * corpus.in_dialogue)
+
+
+def _theme(match: Scores, corpus: Corpus) -> Scores:
+    """How like the best matches a letter is. A matter comes up in several, not always in the query's words."""
+    best = np.argsort(-match, kind="stable")[:THEME]
+    if corpus.in_dialogue.all() or not (shares := match[best] ** 4).any():
+        return np.zeros(len(corpus))
+    likeness = np.maximum(corpus.distinct @ corpus.distinct[best].T, 0)
+    likeness[best, np.arange(len(best))] = 0
+    return np.asarray(likeness @ (shares / shares.sum()) * ~corpus.in_dialogue)
 
 
 def _linked(match: Scores, corpus: Corpus) -> Mask:
