@@ -1,4 +1,4 @@
-"""Banking77's messages go through `remember`. Next to none states a fact of the profile, so each that is set is shown."""
+"""Banking77's messages go through `remember`. Hardly any states a fact, so each one that is set is shown."""
 
 import csv
 from pathlib import Path

@@ -30,7 +30,9 @@ class Meter:
         self.seconds = 0.0
         self._known: dict[str, Vectors] = {}
         self._embed = embedder._embed
+        self._embed_all = embedder.embed_all
         embedder.embed = self  # type: ignore[assignment]
+        embedder.embed_all = self._all  # type: ignore[method-assign]
 
     def __call__(self, text: str) -> Vectors:
         if text not in self._known:
@@ -38,6 +40,13 @@ class Meter:
             self._known[text] = self._embed(text)
             self.seconds += perf_counter() - started
         return self._known[text]
+
+    def _all(self, texts: Sequence[str]) -> Vectors:
+        """Several threads may embed at once, so it is the time on the clock that counts."""
+        before, started = self.seconds, perf_counter()
+        vectors = self._embed_all(texts)
+        self.seconds = before + perf_counter() - started
+        return vectors
 
     def forget(self) -> None:
         self.seconds, self._known = 0, {}

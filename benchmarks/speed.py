@@ -50,6 +50,7 @@ def measure(name: str, locomo: Path, large: int) -> dict[str, float]:
         meter.forget()
         seconds = timed(meter, [partial(system.add, f"talk{n}", list(h.values())) for n, h in enumerate(histories)])
         figures["import, embedding aside: memories a second"] = len(pool) / sum(seconds)
+        figures["import, embedding included: memories a second"] = len(pool) / (sum(seconds) + meter.seconds)
         figures["import: embedding, ms a memory"] = 1000 * meter.seconds / len(pool)
         figures["evidence recall@10"] = mean(evidence_recall(system, samples, histories))
         system.close()

@@ -502,7 +502,7 @@ findings:
     say: |
       Our records say otherwise{{ " about the " ~ label if label }}, so I have not changed them.
       {% if passed_on %}
-      I have passed this to a colleague to check.
+      I have passed this to a colleague to check. The change waits until they accept it.
       {% endif %}
   not_by_message:
     say: |
@@ -519,7 +519,7 @@ findings:
       - {{ detail.text }}{{ " (we have also been told otherwise, so please confirm it)" if detail.contested }}
       {% endfor %}
       {% for memory in memories %}
-      - {{ memory.valid_from | day }}, {{ "you told us" if memory.source == "customer" else "our note" }}{{ " (unconfirmed)" if memory.confidence < 1 }}: "{{ memory.text }}"
+      - {{ memory.valid_from | day }}, {{ "you told us" if memory.source == "customer" else "our note" }}{{ " (unconfirmed)" if memory.confidence < 1 }}{{ " (possibly outdated)" if memory.possibly_outdated }}: "{{ memory.text }}"
       {% endfor %}
   no_record:
     say: I have no record of that.

@@ -85,6 +85,19 @@ def test_memory_can_be_read_corrected_and_erased_whatever_the_id(app, as_role):
     assert api.get(f"{customer}/memories").json() == []
 
 
+def test_a_fact_is_changed_and_a_claim_accepted_under_the_reviewers_name(app, as_role):
+    api = as_role("review")
+    fact = app.memory.remember("c", "Dana is our billing owner.", kind="semantic")
+    changed = api.post(f"/memories/{fact.id}/change", json={"text": "Priya"}).json()
+    claim = app.memory.remember("c", "Omar is our billing owner.", kind="semantic")
+
+    accepted = api.post(f"/memories/{claim.id}/accept").json()
+
+    assert api.get("/customers/c/profile").json() == {"billing_owner": "Omar"}
+    assert all(memory["data"]["edits"][0]["by"] for memory in (changed, accepted))
+    assert "only an outranked claim" in api.post(f"/memories/{claim.id}/accept").text
+
+
 def test_a_foreign_host_a_huge_body_and_a_flood_are_refused(app, as_role, monkeypatch):
     api = as_role("review")
     assert api.get("/approvals", headers={"Host": "127.0.0.1.rebound.example:8000"}).status_code == 400

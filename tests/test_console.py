@@ -70,7 +70,7 @@ def test_a_fact_is_corrected_and_then_the_customer_is_erased(app, page):
     app.memory.remember("a/b", "Dana Whitfeld is our billing owner.")
     page.goto("/customers")
     page.get_by_role("link", name="a/b").click()
-    page.get_by_text("Correct or forget").first.click()
+    page.get_by_text("Correct, change or forget").first.click()
     page.get_by_label("The right version").first.fill("Dana Whitfield")
     page.get_by_role("button", name="Correct").click()
     expect(page.locator("dd")).to_have_text("Dana Whitfield", timeout=60_000)
@@ -81,6 +81,22 @@ def test_a_fact_is_corrected_and_then_the_customer_is_erased(app, page):
 
     expect(page.get_by_role("status")).to_contain_text("a/b is erased", timeout=60_000)
     assert app.memory.list("a/b", history=True) == []
+
+
+def test_a_waiting_claim_is_accepted_and_a_fact_is_changed_from_a_later_day(app, page):
+    app.memory.remember("waits", "Dana is our billing owner.", source="operator", kind="semantic")
+    app.memory.remember("waits", "Omar is our billing owner now.")
+    page.goto("/customers/waits")
+    page.get_by_role("button", name="Accept").click()
+    expect(page.locator("dd")).to_have_text("Omar", timeout=60_000)
+
+    page.get_by_text("Correct, change or forget").first.click()
+    page.get_by_label("The new version").first.fill("Lena")
+    page.get_by_label("from", exact=True).first.fill("2150-01-01")
+    page.get_by_role("button", name="Change").click()
+
+    expect(page.locator(".said", has_text="Lena")).to_contain_text("scheduled", timeout=60_000)
+    expect(page.locator("dd")).to_have_text("Omar")
 
 
 def test_markup_in_a_ticket_stays_text_on_every_page(app, page):

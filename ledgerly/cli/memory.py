@@ -1,5 +1,6 @@
 """`ledgerly memory …`: look inside long-term memory, and maintain it."""
 
+import getpass
 import json
 from datetime import UTC, datetime
 from typing import Annotated, Literal
@@ -8,6 +9,7 @@ import typer
 from rich.console import Group
 
 from ledgerly.cli import views
+from ledgerly.cli.review import By
 from ledgerly.cli.terminal import AsJson, Home, opened
 from ledgerly.errors import NotFoundError
 
@@ -16,6 +18,7 @@ commands = typer.Typer(help="Look inside long-term memory, and maintain it.", no
 Customer = Annotated[str, typer.Argument(help="The customer's id.")]
 Id = Annotated[str, typer.Argument(help="The id, as `memory list` or `memory quarantined` shows it.")]
 Kind = Literal["episodic", "semantic", "procedural", "reflective"] | None
+Version = Annotated[str, typer.Argument(help="The new version. For a profile fact, the bare value will do.")]
 
 
 @commands.command("list")
@@ -82,21 +85,39 @@ def why(id: Id, home: Home = None, as_json: AsJson = False) -> None:
 
 
 @commands.command()
-def correct(
-    id: Id,
-    text: Annotated[str, typer.Argument(help="The right version. For a profile fact, the bare value will do.")],
-    home: Home = None,
-    as_json: AsJson = False,
-) -> None:
-    """Replace a fact or an episode. An operator's word outranks the customer's."""
+def correct(id: Id, text: Version, by: By = None, home: Home = None, as_json: AsJson = False) -> None:
+    """Replace a fact or an episode that was never true. An operator's word outranks the customer's."""
     with opened(home, as_json) as (app, output):
-        right = app.memory.correct(id, text)
+        right = app.memory.correct(id, text, by=by or getpass.getuser())
         output.show(right, views.memories([right]))
 
 
 @commands.command()
+def change(
+    id: Id,
+    text: Version,
+    at: Annotated[datetime | None, typer.Option(help="From when (UTC), if not from now.")] = None,
+    by: By = None,
+    home: Home = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give a fact a new value. The old one stays true of the time before."""
+    with opened(home, as_json) as (app, output):
+        new = app.memory.change(id, text, at=at, by=by or getpass.getuser())
+        output.show(new, views.memories([new]))
+
+
+@commands.command()
+def accept(id: Id, by: By = None, home: Home = None, as_json: AsJson = False) -> None:
+    """Let an outranked claim take over. `list --history` shows those."""
+    with opened(home, as_json) as (app, output):
+        accepted = app.memory.accept(id, by=by or getpass.getuser())
+        output.show(accepted, views.memories([accepted]))
+
+
+@commands.command()
 def forget(id: Id, home: Home = None, as_json: AsJson = False) -> None:
-    """Remove a memory and what came from it alone, or discard a quarantined write."""
+    """Remove a memory, what came from it alone and any other mention of its value, or discard a quarantined write."""
     with opened(home, as_json) as (app, output):
         app.memory.forget(id)
         output.show({"forgotten": id}, "Forgotten.")

@@ -103,6 +103,7 @@ def memory_line(memory: Memory) -> Table:
     text = memory.data["runbook"]["title"] if "runbook" in memory.data else " ".join(memory.text.split())
     reason = memory.data.get("decision", {}).get("reason") if "rejected" in text else None
     notes = [memory.status] * (memory.status != "current") + [f"reason: {reason}"] * bool(reason)
+    notes += ["possibly outdated"] * memory.possibly_outdated
     line = Table.grid(padding=(0, 1))
     line.add_column(style="magenta", width=10, no_wrap=True)
     line.add_column(overflow="fold")
@@ -143,8 +144,12 @@ def lessons(found: Sequence[Memory]) -> Table:
     return table(["id", "status", "lesson"], ((lesson.id, lesson.status, record(lesson)) for lesson in found))
 
 
+def _text(entry: Recalled) -> str:
+    return entry.memory.text + " (possibly outdated)" * entry.memory.possibly_outdated
+
+
 def recalled(found: Sequence[Recalled]) -> Table:
-    rows = ((f"{r.score:.2f}", f"{r.memory.valid_from:%Y-%m-%d}", r.memory.kind, r.memory.text) for r in found)
+    rows = ((f"{r.score:.2f}", f"{r.memory.valid_from:%Y-%m-%d}", r.memory.kind, _text(r)) for r in found)
     return table(["score", "date", "kind", "memory"], rows)
 
 

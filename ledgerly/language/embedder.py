@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ WINDOW = 254
 """The model reads 256 tokens, two of which mark the start and the end."""
 MOST_WINDOWS = 8
 """Of a longer text, this many evenly spaced windows are read. Keyword search still sees all of it."""
+MANY, MOST_CORES = 16, 4
+"""This many texts at once, as in an import, are shared among the cores."""
 
 
 class Embedder:
@@ -51,8 +54,12 @@ class Embedder:
         return self.embed(text)
 
     def embed_all(self, texts: Sequence[str]) -> Vectors:
-        """A row for each text. They are read one at a time: a quantised model's output depends on its batch."""
-        return np.array([self.embed(text) for text in texts], dtype=np.float32)
+        """A row for each text. Each is read alone, since a quantised model's output depends on its batch."""
+        if len(texts) < MANY:
+            return np.array([self.embed(text) for text in texts], dtype=np.float32)
+        self.embed(texts[0])  # loads the model, once
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_CORES)) as cores:
+            return np.array(list(cores.map(self.embed, texts)), dtype=np.float32)
 
     def _embed(self, text: str) -> Vectors:
         """The mean over all tokens. Longer text is read window by window, so its end counts too."""

@@ -28,8 +28,9 @@ PAST = pattern(r"was|were|used to|had|went|ran|sent|(?<!is )(?<!are )(?<!'re )(?
 DENIAL = re.compile(rf"{NEGATION.pattern}|\blost\b", re.I)
 CHANGE = pattern(
     r"now|instead|no longer|any ?more|these days|nowadays|from here on|going forward|as of|since|(?:down|up) to",
-    r"(?:switch|mov|migrat|chang|replac|swap|dropp|ditch|relocat|renam|rebrand|upgrad|downgrad|transition)\w*(?:ed|ing)",
-    r"(?:took|taken|takes) over|(?:went|gone) (?:over|live)|grown|grew|shrunk|left|stopped|new|cutover|migration|the switch",
+    r"(?:switch|mov|migrat|chang|replac|swap|dropp|ditch|relocat|renam|rebrand|(?:up|down)grad)\w*(?:ed|ing)",
+    r"(?:took|taken|takes) over|(?:went|gone) (?:over|live)|grown|grew|shrunk|left|stopped|new",
+    r"cutover|migration|the switch|transitioned",
 )
 """Words which say that something is not as it was."""
 ASIDES = pattern(

@@ -19,7 +19,7 @@ def compile_phrases(phrases: Sequence[str], words: Mapping[str, Sequence[str]] |
 @cache
 def _compile(source: str) -> regex.Pattern[str]:
     either_apostrophe = source.replace("'", "['’]")
-    return regex.compile(rf"(?<!\w)(?:{either_apostrophe})(?!\w)", regex.I | regex.V1 | regex.S)
+    return regex.compile(rf"(?-f)(?<!\w)(?:{either_apostrophe})(?!\w)", regex.I | regex.V1 | regex.S)
 
 
 def _valid(phrase: str) -> str:

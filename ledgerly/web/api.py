@@ -1,6 +1,7 @@
 """The JSON API. The guard has checked the token; a route checks its role."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import partial
 from typing import Annotated, Any, TypeVar
 
@@ -89,6 +90,10 @@ class Verdict(Frozen):
 
 class Words(Frozen):
     text: str
+
+
+class Change(Words):
+    at: datetime | None = None
 
 
 health = APIRouter()
@@ -219,9 +224,21 @@ def read_memory(app: App, _: Reviewer, id: str) -> Provenance:
 
 
 @routes.post("/memories/{id}/correct")
-def correct_memory(app: App, _: Reviewer, id: str, correction: Words) -> Memory:
-    """Replace a fact or an episode. Returns the new one."""
-    return app.memory.correct(id, correction.text)
+def correct_memory(app: App, by: Reviewer, id: str, correction: Words) -> Memory:
+    """Replace a fact or an episode that was never true. Returns the new one."""
+    return app.memory.correct(id, correction.text, by=by)
+
+
+@routes.post("/memories/{id}/change")
+def change_memory(app: App, by: Reviewer, id: str, change: Change) -> Memory:
+    """Give a fact a new value, from now or from `at`. Returns the new one."""
+    return app.memory.change(id, change.text, at=change.at, by=by)
+
+
+@routes.post("/memories/{id}/accept")
+def accept_memory(app: App, by: Reviewer, id: str) -> Memory:
+    """Let an outranked claim take over."""
+    return app.memory.accept(id, by=by)
 
 
 @routes.delete("/memories/{id}", status_code=204)

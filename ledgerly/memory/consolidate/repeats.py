@@ -1,22 +1,17 @@
 """What maintenance makes of one customer's memories: duplicates merge, and repeated episodes become a fact."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
-import numpy as np
-
-from ledgerly.language.embedder import Vectors
 from ledgerly.language.sentences import clip, pattern
 from ledgerly.memory.model import Memory
 from ledgerly.memory.observe import Observation
 from ledgerly.memory.retrieve.corpus import Corpus
+from ledgerly.memory.retrieve.likeness import earlier_like
 from ledgerly.memory.retrieve.recall import near_duplicates
-from ledgerly.memory.store.lookups import COMPARED
 from ledgerly.memory.update import supersession
 from ledgerly.memory.write.writer import Writer
 from ledgerly.values import digest
 
-_BLOCK = 256
 _ASKS_WHAT_WE_KNOW = pattern(r"do you (?:know|remember|recall|have on)")
 
 
@@ -29,8 +24,8 @@ def merge_duplicates(writer: Writer) -> None:
         return
     corpus = Corpus(memories, snapshot.vectors(memories), writer.policy.profile)
     similarity = writer.policy.recall.duplicate_similarity
-    for row, (memory, earlier) in enumerate(zip(memories, _earlier_like(corpus.vectors, similarity), strict=True)):
-        for older_row in earlier:
+    for row, (memory, earlier) in enumerate(zip(memories, earlier_like(corpus.vectors, similarity), strict=True)):
+        for older_row in sorted(earlier):
             older = snapshot[memories[older_row].id]
             if (
                 older.status == "current"
@@ -103,20 +98,11 @@ def _matters(writer: Writer) -> list[list[Memory]]:
 
     corpus = Corpus(loose, writer.snapshot.vectors(loose), writer.policy.profile)
     clusters: dict[int, list[Memory]] = {}
-    alike = _earlier_like(corpus.vectors, writer.policy.consolidation.repeat_similarity)
+    alike = earlier_like(corpus.vectors, writer.policy.consolidation.repeat_similarity)
     for row, (episode, close) in enumerate(zip(loose, alike, strict=True)):
         leaders = [i for i in close if i in clusters and corpus.terms[i].keys() & corpus.terms[row].keys()]
-        clusters.setdefault(leaders[0] if leaders else row, []).append(episode)
+        clusters.setdefault(min(leaders, default=row), []).append(episode)
     return [*by_topic.values(), *clusters.values()]
-
-
-def _earlier_like(vectors: Vectors, similarity: float) -> Iterator[list[int]]:
-    """For each row, the rows before it that are at least this similar."""
-    for start in range(0, len(vectors), _BLOCK):
-        first = max(start - COMPARED, 0)
-        close = vectors[start : start + _BLOCK] @ vectors[first : start + _BLOCK].T >= similarity
-        for row, among in enumerate(close, start):
-            yield (first + np.flatnonzero(among[: row - first])).tolist()
 
 
 def _retold(memory: Memory | None, writer: Writer) -> Memory | None:

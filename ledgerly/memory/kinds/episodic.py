@@ -14,7 +14,7 @@ def add_episode(writer: Writer, observation: Observation) -> Memory:
     """Store the episode, with the facts that it states and its links."""
     episode = writer.snapshot.put(writer.new(observation))
     semantic.add_facts_of(writer, observation, episode)
-    links.connect(writer.snapshot, episode, observation.about)
+    links.connect(writer, episode, observation.about)
     return writer.snapshot[episode.id]
 
 

@@ -93,7 +93,7 @@ def store(
     else:
         stored = supersession.record(writer.snapshot, fact.replace(data=data))
     if stored.id == fact.id and not episode:
-        links.connect(writer.snapshot, stored, observation.about)
+        links.connect(writer, stored, observation.about)
     writer.stated.append(stored.id)
     return writer.snapshot[stored.id]
 

@@ -137,8 +137,8 @@ def _similarity(query: Query, corpus: Corpus, embedder: Embedder, policy: Recall
 def _keywords(query: Query, corpus: Corpus, allowed: Mask, policy: Recall) -> tuple[Scores, Scores, Mask]:
     """BM25, the share of the query that a memory holds, and whether that is just one ordinary word of several.
 
-    In a dialogue, a word may also be found in a nearby turn. BM25 is scaled by the best score only once that covers enough of the query. Otherwise one
-    chance word in common would count as much as a full match, and bury what was said in other words.
+    In a dialogue, a word may also be found in a nearby turn. BM25 is scaled by the best score only once that covers
+    enough of the query. Otherwise one chance word would count as a full match, and bury what was said in other words.
     """
     if not query.terms:
         return np.zeros(len(corpus)), np.zeros(len(corpus)), np.zeros(len(corpus), dtype=np.bool_)
@@ -164,7 +164,7 @@ def _date(period: Period | None, corpus: Corpus) -> Scores:
 
 
 def _substance(query: Query, corpus: Corpus, policy: Recall) -> Scores:
-    """A prior for memories that say something new, and state rather than ask. In a dialogue, length and dates count too."""
+    """A prior for saying something new, and for stating rather than asking. In a dialogue, length and dates count."""
     long, new = (
         np.minimum(np.log1p(n) / np.log1p(policy.full_substance), 1) for n in (corpus.lengths, corpus.new_terms)
     )

@@ -3,14 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-import numpy as np
-
-from ledgerly.language.embedder import Vectors
 from ledgerly.language.terms import spelling
 from ledgerly.memory.model import Memory
-
-COMPARED = 2000
-"""A memory is compared for likeness with this many before it, so that the work grows no faster than the memories."""
 
 
 class Lookups:
@@ -42,27 +36,3 @@ class Lookups:
 
     def _spell(self, memory: Memory) -> None:
         self._by_spelling[memory.ticket_id][" ".join(spelling(memory.text))].append(memory.id)
-
-
-class VectorStack:
-    """The vectors of the latest memories, in a ring that the newest overwrite."""
-
-    def __init__(self) -> None:
-        self.seen = 0
-        self._ids: list[str] = []
-        self._rows: Vectors = np.empty((0, 0), np.float32)
-
-    def extend(self, ids: list[str], vectors: Vectors, seen: int) -> None:
-        for id, vector in zip(ids, vectors, strict=True):
-            if not self._ids:
-                self._rows = np.empty((COMPARED, len(vector)), np.float32)
-            self._rows[len(self._ids) % COMPARED] = vector
-            self._ids.append(id)
-        self.seen = seen
-
-    def like(self, vector: Vectors, at_least: float) -> list[str]:
-        count = len(self._ids)
-        scores = self._rows[:count] @ vector
-        rows = np.flatnonzero(scores >= at_least)
-        best_first = rows[np.argsort(-scores[rows], kind="stable")].tolist()
-        return [self._ids[count - 1 - (count - 1 - row) % COMPARED] for row in best_first]

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from ledgerly.memory.model import Link, Memory, node
 from ledgerly.memory.observe import Quarantined, Refusal
 from ledgerly.memory.policy import MemoryPolicy
 from ledgerly.memory.retrieve.corpus import Corpus
-from ledgerly.memory.store.lookups import COMPARED, Lookups, VectorStack
+from ledgerly.memory.store.lookups import Lookups
 
 
 @dataclass
@@ -34,7 +33,6 @@ class Snapshot:
     searchable: tuple[object, Corpus | None] = (None, None)
     """These memories and the shared ones laid out for search, under a key that says when that is stale."""
     _lookups: Lookups | None = None
-    _stack: VectorStack = field(default_factory=VectorStack)
 
     def __iter__(self) -> Iterator[Memory]:
         """The memories, in the order of writing. It is safe to edit while iterating."""
@@ -57,14 +55,14 @@ class Snapshot:
 
     def revert_to(self, earlier: "Snapshot") -> None:
         self.memories, self.links, self.known_vectors = earlier.memories, earlier.links, earlier.known_vectors
-        self._lookups, self._stack = None, VectorStack()
+        self._lookups = None
 
     def put(self, memory: Memory) -> Memory:
         if not self.holds_text_of(memory):
             self.unindexed.add(memory.id)
             self.known_vectors.pop(memory.id, None)
             if memory.id in self.memories:
-                self._lookups, self._stack = None, VectorStack()
+                self._lookups = None
             elif self._lookups:
                 self._lookups.add(memory)
         self.memories[memory.id] = memory
@@ -81,7 +79,7 @@ class Snapshot:
         for id in memory_ids:
             del self.memories[id]
             self.known_vectors.pop(id, None)
-            self._lookups, self._stack = None, VectorStack()
+            self._lookups = None
         if gone := set(map(node, memory_ids)):
             self.links = {link for link in self.links if link.source not in gone and link.target not in gone}
 
@@ -108,13 +106,6 @@ class Snapshot:
     def next_start(self) -> datetime | None:
         """When the next fact that is dated ahead takes effect. Only for a snapshot that is not being edited."""
         return min((memory.valid_from for memory in self if memory.data.get("ahead")), default=None)
-
-    def similar(self, memory: Memory, at_least: float) -> Iterator[Memory]:
-        """The memories like this one among the latest, most similar first."""
-        held = self._stack
-        new = list(islice(reversed(self.memories.values()), min(len(self.memories) - held.seen, COMPARED)))[::-1]
-        held.extend([m.id for m in new], self.vectors(new), seen=len(self.memories))
-        return (self[id] for id in held.like(self.vectors([memory])[0], at_least))
 
     @property
     def _looked_up(self) -> Lookups:

@@ -5,24 +5,35 @@ from itertools import islice
 
 from ledgerly.language.terms import is_latin
 from ledgerly.memory.model import Link, Memory, node
+from ledgerly.memory.retrieve.likeness import COMPARED, earlier_like
 from ledgerly.memory.retrieve.neighbours import Neighbours
 from ledgerly.memory.store.snapshot import Snapshot
+from ledgerly.memory.write.writer import Writer
 
 
-def connect(snapshot: Snapshot, memory: Memory, about: Iterable[str]) -> None:
-    """Link a new memory to its subjects, and to similar memories of other tickets, as in A-MEM."""
-    policy = snapshot.policy
-    snapshot.links |= {Link(node(memory.id), "about", subject) for subject in about}
-    if policy.recall.embedder_reads == "latin" and not is_latin(memory.text):
+def connect(writer: Writer, memory: Memory, about: Iterable[str]) -> None:
+    """Link a new memory to its subjects. `relate` does the rest, for all of an edit's memories at once."""
+    writer.snapshot.links.update(Link(node(memory.id), "about", subject) for subject in about)
+    if writer.policy.recall.embedder_reads == "any" or is_latin(memory.text):
+        writer.unrelated.append(memory.id)
+
+
+def relate(writer: Writer) -> None:
+    """Link each new memory to similar ones of other tickets, and let them take over each other's tags, as in A-MEM."""
+    snapshot, rules = writer.snapshot, writer.policy.writing
+    if not (new := snapshot.memories.keys() & writer.unrelated):
         return
-    alike = (
-        other for other in snapshot.similar(memory, policy.writing.related_similarity) if _may_relate(memory, other)
-    )
-    related = list(islice(alike, policy.writing.related_most))
-    for other in related:
-        snapshot.links.add(Link(node(memory.id), "related_to", node(other.id)))
-        for one, source in ((memory.id, other), (other.id, memory)):
-            snapshot.update(one, tags=list(dict.fromkeys([*snapshot[one].tags, *source.data.get("own_tags", [])])))
+    ids = list(snapshot.memories)
+    first = next(row for row, id in enumerate(ids) if id in new)
+    ids, first = ids[max(first - COMPARED, 0) :], min(first, COMPARED)
+    vectors = snapshot.vectors(snapshot[id] for id in ids)
+    for id, rows in zip(ids[first:], earlier_like(vectors, rules.related_similarity, first), strict=True):
+        alike = (other for row in rows if id in new and _may_relate(snapshot[id], other := snapshot[ids[row]]))
+        for other in list(islice(alike, rules.related_most)):
+            snapshot.links.add(Link(node(id), "related_to", node(other.id)))
+            for one, source in ((snapshot[id], other), (snapshot[other.id], snapshot[id])):
+                if more := [tag for tag in source.data.get("own_tags", []) if tag not in one.tags]:
+                    snapshot.update(one.id, tags=[*one.tags, *more])
 
 
 def _may_relate(memory: Memory, other: Memory) -> bool:
@@ -37,7 +48,8 @@ def retag(snapshot: Snapshot) -> None:
     for name, memory in by_node.items():
         sources = [memory, *(by_node[other] for other in around.of(name))]
         allowed = {tag for source in sources for tag in source.data.get("own_tags", [])}
-        snapshot.update(memory.id, tags=[tag for tag in memory.tags if tag in allowed])
+        if not allowed.issuperset(memory.tags):
+            snapshot.update(memory.id, tags=[tag for tag in memory.tags if tag in allowed])
 
 
 def all_links(snapshot: Snapshot) -> list[Link]:

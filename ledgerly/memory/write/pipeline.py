@@ -102,7 +102,7 @@ def _retraction_in(writer: Writer, observation: Observation) -> Retraction | Non
 
 def _add_as_it_is(writer: Writer, observation: Observation) -> Memory:
     memory = writer.snapshot.put(writer.new(observation))
-    links.connect(writer.snapshot, memory, [])
+    links.connect(writer, memory, [])
     return writer.snapshot[memory.id]
 
 

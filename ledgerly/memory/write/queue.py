@@ -16,7 +16,7 @@ from ledgerly.memory.observe import Job, Reader, Screen, cleaned
 from ledgerly.memory.store.snapshot import Snapshot
 from ledgerly.memory.store.sql import MemoryStore, View
 from ledgerly.memory.update import supersession
-from ledgerly.memory.write import pipeline
+from ledgerly.memory.write import links, pipeline
 from ledgerly.memory.write.writer import Writer
 from ledgerly.storage.tables import jobs
 from ledgerly.values import Clock, Id, checked
@@ -60,6 +60,7 @@ class WriteQueue:
                 statements.append(delete(jobs).filter_by(seq=job.seq))
             supersession.start_what_is_due(snapshot, writer.now)
             yield writer
+            links.relate(writer)
             repeats.refresh_summaries(writer)
 
     def rehearse(self, customer_id: str) -> Writer:

@@ -19,6 +19,8 @@ class Writer:
     now: datetime
     stated: list[str] = field(default_factory=list)
     """The ids of the facts that this edit has stored or repeated."""
+    unrelated: list[str] = field(default_factory=list)
+    """The ids of the new memories that are still to be linked to their like, which takes their vectors."""
 
     @property
     def policy(self) -> MemoryPolicy:
@@ -30,7 +32,12 @@ class Writer:
         topics = gate.topics(observation.text, rules)
         by_rule = max([rules.importance[observation.kind], *(rules.topics[t].importance for t in topics)])
         event = period_in(observation.text, observation.at)
-        data = observation.model_dump(mode="json", include={"topic", "circumstances", "decision"}, exclude_none=True)
+        data = {
+            "topic": observation.topic,
+            "circumstances": observation.circumstances,
+            "decision": observation.decision and observation.decision.to_json(),
+            "own_tags": topics,
+        }
         return Memory(
             id=new_id(),
             kind=observation.kind,
@@ -42,7 +49,7 @@ class Writer:
             speaker=observation.speaker,
             ticket_id=observation.ticket_id,
             tags=topics,
-            data=data | {"own_tags": topics},
+            data={name: value for name, value in data.items() if value is not None},
             recorded_at=self.now,
             valid_from=observation.at,
             event_at=event and event.start,

@@ -1,6 +1,6 @@
 """The built-in extractor. Precision comes first, so a fact of the profile takes three things.
 
-The sentence has the words that such a statement needs, a pattern finds a value, and a classifier agrees that it is stated.
+The sentence has the words that such a statement needs, a pattern finds a value, and a classifier agrees.
 Most sentences fail the first test, and cost no embedding. Whether a claim is meant, and for how long, is for the gate.
 """
 
@@ -55,6 +55,7 @@ class BuiltInExtractor:
     def __call__(self, text: str) -> list[Claim]:
         claims: list[Claim] = []
         slots = {key: slot for key, slot in self._rules.profile.items() if self._may_hold(slot, text)}
+        may_be_temporary = TEMPORARY.search(text)
         for sentence in list(dict.fromkeys(assertions(body_of(text))))[:MOST_SENTENCES]:
             if len(sentence) > LONGEST_SENTENCE or not is_latin(sentence):
                 continue
@@ -64,7 +65,8 @@ class BuiltInExtractor:
                 if (not slot.needs or self._holds(slot.needs, sentence))
                 and (claim := self._profile_claim(key, sentence, text))
             ]
-            if not keyed and self._holds(self._rules.arrangements, sentence) and TEMPORARY.search(sentence):
+            temporary = may_be_temporary and TEMPORARY.search(sentence)
+            if not keyed and temporary and self._holds(self._rules.arrangements, sentence):
                 found = [Claim(quote=sentence, value=sentence)]
             else:
                 found = [*keyed, *self._open_claims(sentence, keyed)]
@@ -73,7 +75,8 @@ class BuiltInExtractor:
         return claims
 
     def _may_hold(self, slot: Slot, message: str) -> bool:
-        return all(self._holds(needed, message) for needed in (slot.needs, slot.message_needs) if needed)
+        needs = slot.needs or [phrase for phrases in slot.choices.values() for phrase in phrases]
+        return all(self._holds(needed, message) for needed in (needs, slot.message_needs) if needed)
 
     def _scoped(self, claim: Claim, sentence: str) -> Claim:
         """The claim with whose it is, and whether it is for one occasion."""
@@ -129,7 +132,7 @@ class BuiltInExtractor:
     def _open_claims(self, sentence: str, keyed: list[Claim]) -> Iterator[Claim]:
         """A clause in the shape of a lasting statement, or one that gives a known attribute a value."""
         rules = self._rules
-        if not self._holds(rules.about_us, sentence) and not self._holds(rules.open_facts, sentence):
+        if not self._holds(rules.about_us, sentence) and not self._starts(rules.open_facts, sentence):
             return iter(())
         free = [c for c in clauses(sentence) if not any(c in claim.quote or claim.quote in c for claim in keyed)]
         framed = [clause for clause in free if self._is_a_fact(clause)]
@@ -139,13 +142,13 @@ class BuiltInExtractor:
 
     def _is_a_fact(self, clause: str) -> bool:
         rules = self._rules
-        if self._holds(rules.changes, clause):
+        if self._starts(rules.changes, clause):
             from_name_to_name = len(particulars(clause)) > 1 and not self._holds(rules.passing, clause)
             known = from_name_to_name or attribute_in(clause, self._attributes)
             return bool(known or self._states("other", [clause], cued=True))
-        if self._holds(rules.open_facts, clause):
+        if self._starts(rules.open_facts, clause):
             return not self._holds(rules.passing, clause) and self._states("other", [clause], cued=True)
-        plain = self._holds(rules.in_the_present, clause) and not self._holds(rules.passing, clause)
+        plain = self._starts(rules.in_the_present, clause) and not self._holds(rules.passing, clause)
         return (
             plain and attribute_in(clause, self._attributes) is not None and self._states("other", [clause], cued=True)
         )
@@ -194,6 +197,9 @@ class BuiltInExtractor:
 
     def _holds(self, phrases: Sequence[str], text: str) -> bool:
         return bool(phrases and self._compiled(tuple(phrases)).search(text))
+
+    def _starts(self, phrases: Sequence[str], text: str) -> bool:
+        return bool(self._compiled(tuple(phrases)).match(text))
 
     @cached_property
     def _classifier(self) -> Classifier[str]:

@@ -88,6 +88,7 @@ def acknowledged(turn: TurnContext) -> list[Finding]:
     for fact in (fact for fact in stated if fact.status == "outranked"):
         label = fields[fact.key].label.lower() if fact.key and fact.key in fields else None
         cause = f'the customer says "{fact.text}", and a record or an operator says otherwise'
+        cause += ". The claim waits on the customer's page, where it can be accepted"
         finding = found("not_changed", label=label, passed_on=fact.in_conflict)
         findings.append(finding.replace(escalation=cause if fact.in_conflict else None))
     return findings

@@ -35,7 +35,9 @@ def one(visit: Visit, id: str, as_of: date | Literal[""] = "") -> Response:
     standing, timelines = memory.list(id, as_of=then), defaultdict(list)
     for fact in (each for each in everything if each.key and (not then or each.valid_from <= then)):
         timelines[fact.key].append(fact)
-    shown = {each.id for each in standing}
+    waiting = [] if then else [each for each in everything if each.status == "outranked" and each.in_conflict]
+    ahead = [] if then else [each for each in everything if each.status == "scheduled"]
+    shown = {each.id for each in (*standing, *waiting, *ahead)}
     return visit.page(
         "customer.html",
         fields=visit.app.memory.policy.profile,
@@ -44,7 +46,8 @@ def one(visit: Visit, id: str, as_of: date | Literal[""] = "") -> Response:
         as_of=as_of,
         then=then or visit.app.now(),
         profile=memory.profile(id, as_of=then),
-        facts=[each for each in standing if each.kind != "episodic"],
+        waiting=waiting,
+        facts=[each for each in (*standing, *ahead) if each.kind != "episodic"],
         episodes=[each for each in standing if each.kind == "episodic"][: -MOST_SHOWN - 1 : -1],
         gone=[] if then else [each for each in everything if each.id not in shown][: -MOST_SHOWN - 1 : -1],
         timelines=timelines,
@@ -63,10 +66,31 @@ def export(visit: Visit, id: str) -> Response:
 @routes.post("/customers/{id:path}/correct")
 def correct(visit: Visit, id: str, memory_id: Typed, text: Typed = "") -> Response:
     def put_right() -> str:
-        visit.app.memory.correct(memory_id, text)
+        visit.app.memory.correct(memory_id, text, by=visit.name)
         return "Corrected."
 
     return visit.act(put_right, address("customers", id))
+
+
+@routes.post("/customers/{id:path}/change")
+def change(
+    visit: Visit, id: str, memory_id: Typed, text: Typed = "", since: Annotated[date | Literal[""], Form()] = ""
+) -> Response:
+    def put_in_place() -> str:
+        at = datetime.combine(since, time.min, UTC) if since and since != visit.app.now().date() else None
+        visit.app.memory.change(memory_id, text, at=at, by=visit.name)
+        return "Changed. The earlier value stays true of the time before."
+
+    return visit.act(put_in_place, address("customers", id))
+
+
+@routes.post("/customers/{id:path}/accept")
+def accept(visit: Visit, id: str, memory_id: Typed) -> Response:
+    def let_it_take_over() -> str:
+        visit.app.memory.accept(memory_id, by=visit.name)
+        return "Accepted."
+
+    return visit.act(let_it_take_over, address("customers", id))
 
 
 @routes.post("/customers/{id:path}/forget")
