@@ -61,7 +61,8 @@ class Corpus:
                 self._rows_with[term].append(row)
         self._threads, self._turns = self._index_threads()
         self._neighbours: dict[int, tuple[NDArray[np.intp], NDArray[np.bool_]]] = {}
-        voices = np.unique([memory.speaker or memory.source for memory in memories], return_inverse=True)[1] + 1.0
+        numbers = np.unique([memory.speaker or memory.source for memory in memories], return_inverse=True)[1]
+        voices = numbers.astype(np.float64) + 1
         self.replies = ((before := self.from_turn(voices, -1)) > 0) & (before != voices)
         """Whether it follows somebody else's turn."""
         self.in_dialogue = np.bincount(self._threads, self.replies)[self._threads] > 1
