@@ -1,7 +1,7 @@
 """Precision and recall of the facts that get stored from model-written, model-labelled messages.
 
 Each message goes through `remember`, so this measures the extractor and the gate together.
-The extractor was built with the `dev` messages in view, and without the `test` and `apart` ones.
+The extractor was built with the `dev` messages in view, and without the `test` ones.
 """
 
 import re
@@ -15,7 +15,7 @@ from ledgerly import Memory
 Fact = tuple[str, str]
 
 
-def main(part: Literal["dev", "test", "apart"] = "test", show_errors: bool = False) -> None:
+def main(part: Literal["dev", "test"] = "test", show_errors: bool = False) -> None:
     cases = lines_of(f"extraction-{part}.jsonl")
     stored = right = wanted = found = 0
     with fresh_app() as app:

@@ -9,19 +9,20 @@
 #   not_about               words that show a sentence to be about something else, unless it has a cue
 #   find or choices         its value: the group (?P<value>…) or the whole match; or a spelling of a choice
 #   else_find               looser patterns, tried only when the classifier is sure
-#   cues                    wording that states this kind of fact outright
+#   cues                    wording that makes this kind of fact likely
+#   outright                wording that states it so plainly that the classifier is not asked
 #   not_after, not_before   words that rule a value out when they stand directly beside it
 #   value_needs             what the value itself must hold
 #   message_needs           what must stand somewhere in the message
 #   reads_message           the rest of the message may say what the value is
 
 # How likely the classifier must find a fact: with only a hint, without a value, beside a value, and beside a cue too.
-certain: 0.9
+certain: 0.85
 sure: 0.65
 with_value: 0.3
 with_cue: 0.1
 # An open fact in no known shape has no value to confirm it, so it needs more.
-sure_of_open: 0.85
+sure_of_open: 0.9
 
 words:
   month:
@@ -41,7 +42,7 @@ words:
   # Without capitals a word can be a name only if the writer uses none, and no article comes before it.
   lower_case_word: ['(?!%not_a_name%\b)(?-i:\p{Ll}{3,})']
   lower_case_name:
-    - (?<=^(?-i:\P{Lu}){0,100})(?<!\b(?:the|our|my|an?|your|that|which) (?:\w+ )?)%lower_case_word%(?:\ %lower_case_word%)?
+    - (?<=^(?-i:\P{Lu}){0,100})(?<!\b(?:the|our|my|an?|your|that|which) (?:\w+ )?)%lower_case_word%(?:\ %lower_case_word%){0,2}
   name: ['(?P<value>%proper_name%|%lower_case_name%)']
   money: ['bill?ing|invoic\w+|bills|payments|finances?|accounts payable|money|subscription|accounts']
   role:
@@ -87,8 +88,8 @@ words:
 third_party:
   - (?:our|my|an?|another|his|her) (?:\w+ )?(?:client|customer|supplier|vendor|landlord|competitor|neighbou?r|employer)s?(?! invoices| identification)
   - (?:our|my|a) (?:\w+ )?(?:friend|brother|sister|cousin|wife|husband|kid|son|daughter|mom|dad|family|cat|dog)s?(?! company)
-  - their|(?:on|from|in) your (?:\w+ )?team|your (?:own |company's |billing |support )?(?:vat|tax|address|office|website|status)
-  - (?:old|last|previous|former) (?:job|company|employer)|i (?:read|heard) that|dummy data|sample|example(?<!\.example)|help article
+  - next door|one of your|their(?! fault)|(?:on|from|in) your (?:\w+ )?team|your (?:own |company's |billing |support )?(?:vat|tax|address|office|website|status)
+  - (?:old|last|previous|former) (?:job|company|employer|provider)|i (?:read|heard) that|dummy data|sample|example(?<!\.example)|help article
 
 # Nor does a value that is somebody else's,
 of_another:
@@ -100,6 +101,7 @@ of_another:
 quoted:
   - (?:invoice|receipt|bill|statement|page|form|system|invite|site|app|portal|profile|letter|it)s? (?:\w+ )?(?:shows?|showed|says|said|lists?|reads|states|gives|displays|has)(?! (?:to|changed|been))
   - (?<!(?:could|can|would|will) )you (?:keep \w+ing|said|wrote|put|quoted|printed|have (?:me|us) down|(?:still )?(?:think|list|show))|read out|sender|dummy
+  - assum(?:es|ed)|claim(?:s|ed|ing)|pretend\w*|(?<!i |we )(?:thinks|thought)|(?:scam|phishing|fake|spoof)\w*
 # or a request for one occasion.
 one_occasion:
   - (?:just|only) (?:for )?(?:the|this|that|one|last)(?:\ \w+){0,2} (?:invoice|receipt|statement|bill|once|time|reply|answer)|one-off
@@ -112,12 +114,12 @@ given_up_before: ['(?:i|we) (?:said|asked for)|disregard|ignore|delete|old|previ
 # or one of these follows it.
 given_up_after:
   - (?:was|used to be) (?:our|the)|no longer|not any ?more|no use|left|was cancell?ed|moved to|retiring|leaving|shut down|closed|invalid|obsolete|retired|wrong|is(?:n't| not)
-  - do(?:es)?(?:n't| not) (?:work|handle|suit|exist)|never (?:reach|work|get)\w*|used to
+  - by (?:accident|mistake)|in error|do(?:es)?(?:n't| not) (?:work|handle|suit|exist)|never (?:reach|work|get)\w*|used to
   - (?:is|are) (?:\w+ )?(?:useless|a pain|bad|worst|terrible|awful|hopeless|hard|difficult|annoying|no good|least|last)
 
 profile:
   billing_owner:
-    message_needs: ['%money%|bill\w+|ap|payables|books|bookkeep\w+|cheques|charges|purse|pays|left|leaving|no longer|(?:took|tak\w+) over']
+    message_needs: ['%money%|bill\w+|ap|payables|books|bookkeep\w+|cheques|charges|purse|pay(?:s|ing)|left|leaving|no longer|(?:took|tak\w+) over']
     find:
       - "%name%(?:'s)?(?: \\([^)]{1,40}\\))?%filler% (?:%role%|%duty%)"
       - '%name% (?:down )?(?:as|to be|becomes|(?:has |is )?(?:tak\w+|took) over as)%filler% (?:%role%|\w+ %duty%)'
@@ -155,6 +157,7 @@ profile:
     not_before: ['(?:me|us) (?:back|today|now|at|about (?:this|it|that)|the|an?)|the(?! default)|it|notifications?|list|widget|window is|button']
 
   billing_email:
+    outright: ['(?:our|my) (?:new )?(?:billing|invoice) e-?mail(?: address)? (?:is|will be)']
     needs: ['(?<=@)\w+']
     message_needs: ['%bills%|%money%|invoc\w+|amount due|charges?']
     find: ['(?<![.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+']
@@ -163,6 +166,8 @@ profile:
     reads_message: true
 
   billing_address:
+    outright: ['(?:our|my) (?:new )?(?:billing |postal |invoice )?address (?:is|will be|changes to|has changed to)|bill-to']
+    not_about: ['lives?|living|hotel|payee|deliver\w*|ship\w*|parcels?|atm']
     needs: ['\w*\d\w*']
     message_needs: ['add?ress\w*|%bills%|billed|moved?|moving|relocat\w+|post\w*|mail|office|premises|registered|located|based']
     find:
@@ -180,6 +185,7 @@ profile:
     reads_message: true
 
   tax_id:
+    outright: ['(?:our|my) (?:\w+ )?(?:vat|gst|tax|ein|abn|uid)(?: \w+\.?)?(?: is(?: now)?|:| \()(?= ?\w{0,4}[ -]?\d)']
     needs: ['\w*\d\w*']
     find:
       - (?<![$€£#.+-])(?!%not_a_tax_id%)(?:[a-z]{1,4}-?|(?-i:[A-Z]{2,3}) )?\d[\da-z]*(?:[ ./-]\d[\da-z]*)*(?:\ ?(?:MWST|TVA|IVA|MVA|RT\d{4}))?(?![.-]\w)
@@ -190,7 +196,7 @@ profile:
     reads_message: true
 
   language:
-    hints: ['(?:want|like|need)(?: everything)?(?: in)? (?-i:\p{Lu})\w+|us|antwoord\w*|graag']
+    hints: ['(?:want|like|need)(?: everything)?(?: in)? (?-i:\p{Lu})\w+|us|language (?:i|we) want|continue in|antwoord\w*|graag']
     evidence: [['%replies%|prefer\w*|(?:my|our) language|speak|talk|support|help|please|pls|rather|stick|switch|%from_now_on%|répond\w+|antworten|schreiben|escrib\w+|por favor|bitte']]
     not_about: ['app|dashboard|interface|ui|menus?|(?:web)?site|software|product|screens?|invoices?|reports?|keyboard|translat\w+|articles?|docs|learn\w*']
     choices:
@@ -230,6 +236,8 @@ profile:
       - number|account|keyboard|time|food|class|lessons?
 
   time_zone:
+    outright: ['(?:our|my) time ?zone is']
+    evidence: [['we|our|us|i|my|me|here|team|office|company|everyone|time ?zone|tz|please|pls|schedule|based|should be|on']]
     needs: ['time|(?:time ?)?zone|tz|utc|gmt|(?-i:[A-Z]{1,3}[TKB])|[a-z]{1,2}[sde]t(?<!last|just|best|must|most|cost|list|post|test|fast|past|get|let|set|yet|met|pet)|\w+/\w+|pacific|eastern|mountain|central|atlantic']
     find:
       - (?:Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific)/\w+(?:/\w+)?|(?:utc|gmt)(?:\ ?[+−-] ?\d{1,2}(?::?\d\d)?)?
@@ -250,7 +258,7 @@ profile:
       short:
         - (?<!story )short(?:er)?(?! (?:by|of|on|notice))|brief(?:er|ly)?|brevity|concise|succinct|terse|to the point(?! where| of)|tl;?dr
         - (?:one or two|a couple of|a few|two) (?:sentences|lines)
-      bullets: ['bullet(?:s|ed|.points?)?|(?:as|in) (?:a )?(?:numbered )?lists?|point form']
+      bullets: ['bullet(?:s|ed|.points?)?|dot points|(?:as|in) (?:a )?(?:numbered )?lists?|point form']
       detailed:
         - (?:more|full|lots of|plenty of|much|in|all the) details?|detailed|thorough(?:ly)?|comprehensive|in.depth
         - full explanations?|step.by.step|long(?:er)? (?:answers|replies|version)
@@ -261,11 +269,11 @@ profile:
     cues: ['(?:your|all|the) (?:replies|answers)|keep (?:it|them|things|replies|answers)|tone|bullet points']
 
   ask_first:
-    hints: ['be (?:asked|consulted)|(?:past|from) (?:me|us)|(?:my|our) (?:ok|permis+ion|approval|consent)|ask first|wait for']
+    hints: ['be (?:asked|consulted)|(?:past|from|with|asked) (?:me|us)|go-ahead|(?:my|our) (?:ok|permis+ion|approval|consent)|ask first|wait for']
     not_about: ['pop-?ups?|how (?:do|can) (?:i|we)']
     needs: ['yes|first|before\w*|ahead|prior|advance|without|w/o|unless|until|(?:past|by|with) (?:me|us)|%consent%']
     evidence:
-      - ['chang\w+|modif\w+|adjust\w*|alter\w*|edit\w*|touch\w*|updat\w+|(?:up|down)grad\w+|(?:any|no|some)thing|act|acting|action|(?:me|us) first']
+      - ['chang\w+|amend\w*|settings|modif\w+|adjust\w*|alter\w*|edit\w*|touch\w*|updat\w+|(?:up|down)grad\w+|(?:any|no|some)thing|act|acting|action|(?:me|us) first']
       - ['%wish%|(?:ask|check with|consult|confirm with) (?:me|us)|nothing|standing|rule|policy']
     choices:
       "no": ["(?:(?:no|don'?t|do not|no longer) (?:need|have) to (?:ask|check|confirm)|stop asking)(?: with)?(?: me| us)? (?:before|first)"]

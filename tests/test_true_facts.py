@@ -119,6 +119,14 @@ def test_an_open_fact_is_replaced_whatever_the_wording(memory, kind, first, seco
     assert [fact.value for fact in memory.list("c", kind="semantic", as_of=day(1, 15))] == [first]
 
 
+def test_the_new_value_is_found_by_its_attribute(memory):
+    memory.remember_many("c", [{"text": text} for text in ("We host on AWS.", "We migrated everything to GCP.")])
+
+    assert [entry.memory.text for entry in memory.recall("c", "Where do they host?")] == [
+        "We migrated everything to GCP."
+    ]
+
+
 @both_ways_in
 @pytest.mark.parametrize(
     "both",

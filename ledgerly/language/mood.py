@@ -24,13 +24,14 @@ TEMPORARY = pattern(
     r"(?:just|only) (?:this once|this time|(?:for )?today|(?:for )?tomorrow)|today only",
     r"(?:for|on) this (?:ticket|one|case)|while \w+(?:'m|'re|'s| am| are| is)",
 )
-PAST = pattern(r"was|were|used to|had|went|ran|sent|(?<!is )(?<!are )(?<!'re )(?<!be )\w{3,}(?<!e)ed")
+PAST = pattern(r"was|were|used to|had|went|ran|sent|shut|sold|(?<!is )(?<!are )(?<!'re )(?<!be )\w{3,}(?<!e)ed")
 DENIAL = re.compile(rf"{NEGATION.pattern}|\blost\b", re.I)
 CHANGE = pattern(
     r"now|instead|no longer|any ?more|these days|nowadays|from here on|going forward|as of|since|(?:down|up) to",
     r"(?:switch|mov|migrat|chang|replac|swap|dropp|ditch|relocat|renam|rebrand|(?:up|down)grad)\w*(?:ed|ing)",
     r"(?:took|taken|takes) over|(?:went|gone) (?:over|live)|grown|grew|shrunk|left|stopped|new",
-    r"cutover|migration|the switch|transitioned",
+    r"cutover|migration|the switch|transitioned|reorg\w*|effective immediately|for good|rid of|binned|scrapped",
+    r"(?:the|our) (?:old|earlier|previous|former)|(?:up)?graded|upgrading|handed|stepped|promoted|succeed(?:s|ed)",
 )
 """Words which say that something is not as it was."""
 ASIDES = pattern(
@@ -53,11 +54,11 @@ _REQUEST = pattern(
 )
 _ONLY_POLITE = r"you (?:ever )?(?:would|could|can|need|have|don't mind|want)|it\S*(?: is)? (?:not?|ok|helps)\b"
 _HYPOTHETICAL = pattern(
-    rf"(?<!even )if(?! (?:{_ONLY_POLITE}|possible|that|so|needed|any\w+|there))",
+    rf"(?<!even )(?<!grateful )(?<!appreciate it )(?<!great )(?<!helpful )(?<!nice )if(?! (?:{_ONLY_POLITE}|possible|that|so|needed|any\w+|there))",
     r"(?<!i )suppos(?:e|ing)|imagine|hypothetically|were we to|should we ever|let's say|^say (?:we|i|that)",
-    r"in theory|i wish (?:you|we|i|it)|thinking (?:about|of)|considering|one day|someday|planning to",
+    r"in theory|i wish (?:you|we|i|it)|thinking (?:about|of)|considering|one day|some ?day|maybe (?:i|we)'ll|(?<!you're )planning to",
     r"(?<!in )(?<!of )(?<!since )(?:might|(?<!you )(?<!\d )may)(?! (?:be|i|we)\b)(?= (?-i:[a-z]))",
-    r"(?:wonder|wondering|asking|asked|unsure) whether|(?:not|\w+n't) (?:yet )?decided",
+    r"(?:wonder|wondering|asking|asked|unsure|know|sure) whether|(?:not|\w+n't) (?:yet )?decided",
 )
 _SARCASM = pattern(
     r"oh,? (?:sure|naturally|of course|great|wonderful|brilliant|perfect|joy|yes|lovely|fantastic)",

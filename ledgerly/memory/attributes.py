@@ -37,8 +37,9 @@ class Attribute(Frozen):
 
 
 class Stated(NamedTuple):
+    name: str
     words: list[str]
-    """The attribute's name, and whatever narrows it."""
+    """The stems of that name, and of whatever narrows it."""
     value: str
     named: bool
 
@@ -64,7 +65,7 @@ def _stated(statement: str, name: str, attribute: Attribute) -> Stated | None:
     narrowing = [*YEAR.findall(rest), *_narrowing(statement, attribute)]
     others = [each for each in particulars(rest) if not set(terms(each)) <= set(narrowing)]
     value = known or others
-    return Stated([*terms(name), *narrowing], value[-1], named) if value else None
+    return Stated(name, [*terms(name), *narrowing], value[-1], named) if value else None
 
 
 def _narrowing(statement: str, attribute: Attribute) -> list[str]:

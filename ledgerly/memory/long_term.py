@@ -137,7 +137,7 @@ class LongTermMemory:
         corpus = corpus_for(own, shared, embedder, lookup.as_of or now)
         if corpus is None or not query.strip():
             return Explanation(recalled=[], held_back=[])
-        retrieval = Retrieval(corpus, embedder, self.policy.recall, now, lookup.as_of, lookup.kinds)
+        retrieval = Retrieval(corpus, embedder, self.policy, now, lookup.as_of, lookup.kinds)
         return retrieval.run(self._writes.screen.redact(checked(Prose, query, "query")), lookup.k)
 
     def list(

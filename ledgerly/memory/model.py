@@ -82,6 +82,8 @@ class Details(TypedDict, total=False):
 
     # Facts
     denies: bool
+    attribute: str
+    """What an open fact is about, which its own words may not say."""
     ahead: bool
     """It is dated ahead, and its day has not come."""
     history: bool

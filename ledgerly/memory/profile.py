@@ -53,6 +53,6 @@ ProfileFields = Mapping[str, ProfileField]
 
 
 def searchable(memory: Memory, fields: ProfileFields) -> str:
-    """The text that is indexed: a letter without its greeting and signature, and a profile fact with its label."""
-    label = fields[memory.key].label if memory.key and memory.key in fields else ""
+    """The text that is indexed: a letter without its greeting and signature, and a fact with what it is about."""
+    label = fields[memory.key].label if memory.key and memory.key in fields else memory.data.get("attribute", "")
     return body_of(memory.text) if memory.text.startswith(label) else f"{label}: {memory.text}"

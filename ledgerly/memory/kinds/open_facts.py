@@ -47,6 +47,13 @@ def key_for(claim: Claim, at: datetime, snapshot: Snapshot) -> str:
     )
 
 
+def attribute_of(claim: Claim, key: str, snapshot: Snapshot) -> str | None:
+    """The name under which a fact is also found, so that "where do they host?" finds "we moved to GCP"."""
+    stated = attribute_in(claim.value, snapshot.policy.attributes)
+    inherited = (fact.data.get("attribute") for fact in snapshot.timeline(key))
+    return claim.attribute or (stated.name if stated else next(filter(None, inherited), None))
+
+
 def _key_of_what_is_given_up(statement: str, standing: Sequence[Memory]) -> str | None:
     """A switch from X to Y replaces the one fact that holds X, whatever that is about."""
     if not (match := _GIVEN_UP.search(statement)) or not (old := set(terms(match[match.lastgroup or 0]))):

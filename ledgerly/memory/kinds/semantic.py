@@ -85,6 +85,8 @@ def store(
     data = Details(own_tags=fact.tags)
     if claim.denies and standing:
         data["denies"] = True
+    if not standing and (attribute := open_facts.attribute_of(claim, key, writer.snapshot)):
+        data["attribute"] = attribute
     if mention.start > max(writer.now, observation.at):
         data["ahead"] = True
     if history:

@@ -3,28 +3,37 @@
 import numpy as np
 
 from ledgerly.language.mood import CHANGE, PAST, assertions, mood
+from ledgerly.language.phrases import compile_phrases
 from ledgerly.language.sentences import pattern
 from ledgerly.language.terms import terms
-from ledgerly.memory.attributes import ADDITION, YEAR, particulars
+from ledgerly.memory.attributes import ADDITION, YEAR, attribute_in, particulars
 from ledgerly.memory.model import OPEN, Memory
+from ledgerly.memory.policy import MemoryPolicy
 from ledgerly.memory.retrieve.corpus import Corpus, Mask
 
 LONGEST_STATEMENT = 200
 """Characters. A longer episode says many things, and one change does not outdate it."""
+LATEST = 100
+"""This many of the latest memories are read for a rival value."""
 
 _OURS = pattern("we|our|us")
 
 
-def successor(row: int, corpus: Corpus, allowed: Mask, similarity: float) -> int | None:
-    """The latest memory that tells of a change, and either resembles this one or names its value."""
+def successor(row: int, corpus: Corpus, allowed: Mask, policy: MemoryPolicy) -> int | None:
+    """The latest memory that tells of a change, and resembles this one, names its value or names a rival value."""
     old = corpus.memories[row]
     if not _is_a_standing_statement(old):
         return None
-    alike = corpus.vectors @ corpus.vectors[row] >= similarity
+    alike = corpus.vectors @ corpus.vectors[row] >= policy.recall.outdated_similarity
     for name in terms(" ".join(word for word in particulars(old.text) if not word.isdigit())):
         alike |= corpus.holding(name)
     later = (corpus.said_at > corpus.said_at[row]) | ((corpus.said_at == corpus.said_at[row]) & (corpus.rows > row))
-    rows = np.flatnonzero(alike & later & allowed & ~corpus.shared).tolist()
+    later &= allowed & ~corpus.shared
+    if stated := attribute_in(old.text, policy.attributes):
+        values = compile_phrases(policy.attributes[stated.name].values)
+        for other in np.flatnonzero(later)[-LATEST:]:
+            alike[other] |= bool(values.search(corpus.memories[other].text))
+    rows = np.flatnonzero(alike & later).tolist()
     newest_first = sorted(rows, key=lambda other: (corpus.said_at[other], other), reverse=True)
     return next((other for other in newest_first if _may_replace(corpus.memories[other], old)), None)
 

@@ -18,7 +18,7 @@ from ledgerly.language.mood import NEGATION
 from ledgerly.language.sentences import tokens
 from ledgerly.language.terms import ordered_terms
 from ledgerly.memory.model import KINDS, Explanation, HeldBack, Kind, Memory, Recalled
-from ledgerly.memory.policy import Recall
+from ledgerly.memory.policy import MemoryPolicy, Recall
 from ledgerly.memory.retrieve.budget import SHORTEST_EXCERPT, excerpt, longest_allowed
 from ledgerly.memory.retrieve.corpus import Corpus, Mask
 from ledgerly.memory.retrieve.neighbours import Neighbours
@@ -75,10 +75,14 @@ class Weighed(NamedTuple):
 class Retrieval:
     corpus: Corpus
     embedder: Embedder
-    policy: Recall
+    memory_policy: MemoryPolicy
     now: datetime
     as_of: datetime | None
     kinds: Collection[Kind]
+
+    @property
+    def policy(self) -> Recall:
+        return self.memory_policy.recall
 
     def run(self, text: str, k: int) -> Explanation:
         corpus = self.corpus
@@ -123,7 +127,7 @@ class Retrieval:
 
         def with_its_successors(entry: Weighed) -> Iterator[tuple[Weighed, bool]]:
             given.add(entry.row)
-            newer = successor(entry.row, self.corpus, allowed, self.policy.outdated_similarity)
+            newer = successor(entry.row, self.corpus, allowed, self.memory_policy)
             if newer is not None and newer not in given:
                 relevance.sureness[newer] = relevance.sureness[[newer, entry.row]].max()
                 lifted = self._weigh(newer, entry.signals["relevance"])._replace(score=entry.score)

@@ -13,7 +13,7 @@ import regex
 from ledgerly.language.classifier import FOR_SENTENCES, Classifier
 from ledgerly.language.embedder import Embedder
 from ledgerly.language.letters import body_of
-from ledgerly.language.mood import NEGATION, TEMPORARY, assertions
+from ledgerly.language.mood import NEGATION, PAST, TEMPORARY, assertions
 from ledgerly.language.phrases import compile_phrases
 from ledgerly.language.sentences import clause_spans, clauses
 from ledgerly.language.terms import is_latin
@@ -107,7 +107,7 @@ class BuiltInExtractor:
             return Claim(quote=sentence, key=key, value="no" if values else "yes") if wished or values else None
 
         context = [sentence, message] if slot.reads_message and len(message) <= LONGEST_SENTENCE else [sentence]
-        if values and not self._states(key, context, cued):
+        if values and not (self._holds(slot.outright, sentence) or self._states(key, context, cued)):
             return None
         kept = [found for found in values if not self._given_up(found, sentence)]
         if not kept and slot.else_find and self._sure(key, sentence):
@@ -136,7 +136,8 @@ class BuiltInExtractor:
             return iter(())
         free = [c for c in clauses(sentence) if not any(c in claim.quote or claim.quote in c for claim in keyed)]
         framed = [clause for clause in free if self._is_a_fact(clause)]
-        if not (framed or keyed) and self._holds(rules.lasting, sentence):
+        ours = self._holds(rules.about_us, sentence) and not PAST.search(sentence)
+        if ours and not (framed or keyed) and self._holds(rules.lasting, sentence):
             framed = [sentence] * (self._chances(sentence)["other"] >= rules.sure_of_open)
         return (Claim(quote=clause, value=clause) for clause in framed)
 

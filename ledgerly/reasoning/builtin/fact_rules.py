@@ -16,6 +16,7 @@ class Slot(Frozen):
     else_find: Phrases = Field(default_factory=list)
     choices: dict[str, Phrases] = Field(default_factory=dict)
     cues: Phrases = Field(default_factory=list)
+    outright: Phrases = Field(default_factory=list)
     not_after: Phrases = Field(default_factory=list)
     not_before: Phrases = Field(default_factory=list)
     value_needs: list[Phrases] = Field(default_factory=list)
