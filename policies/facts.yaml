@@ -33,7 +33,7 @@ words:
     - has|have|will|be|not|no|now|for|to|from|in|on|of|as|at|by|with|since|can|could|should|please|pls|there|here|all
     - hi|hello|hey|dear|thanks|fyi|btw|note|actually|today|maybe|probably|still|currently|just|longer|new|one|stop
     - (?:no|some|every|any)(?:body|one|thing)|\w+day|january|february|march|july|august|(?:septem|octo|novem|decem)ber
-    - back|until|once|originally|ceo|cfo|coo|cto|true|false|none|sirs?|madam|finance|accounts?|team|department|company|system|person|support|stripe|paypal|invoices?|payments?|owner|contact
+    - anyway|well|ok|okay|then|back|until|once|originally|ceo|cfo|coo|cto|true|false|none|sirs?|madam|finance|accounts?|team|department|company|system|person|support|stripe|paypal|invoices?|payments?|owner|contact
     - change|update|set|make|put|add|need|want|like|able|help|wrong|correct|different|same|away|out|when|how|why|does|do
     - \w+'(?:m|ve|re|ll|t|d)|(?:it|he|she|that|who)'s|\w{3,}ing|(?-i:\p{Ll}{3,}ed)|going|previously|unfortunately
   name_word: ['(?!(?!(?-i:(?:Will|May) \p{Lu}\p{Ll}))%not_a_name%(?![\w-]))(?-i:\p{Lu})[\p{L}-]*(?:''(?!s\b)\p{L}+)?(?<=\p{L}{2})']
@@ -55,7 +55,7 @@ words:
   duty: ['%does%(?: [\w'']+){0,3}? %money%']
   filler:
     - (?:,? (?:is(?:n't)?|has|will|be(?:en)?|now|currently|also|still|not|no longer|does(?:n't)?|just|probably|maybe|might|the|our|new|one|person|who(?:'s)?|(?:from|in) \w+))*
-  becomes: ['(?: (?:is(?:n''t)?|was|has|will|should|be(?:en)?|now|not|no longer|probably|changed))*']
+  becomes: ['(?: (?:is(?:n''t)?|was|has|(?-i:will)|should|be(?:en)?|now|not|no longer|probably|changed))*']
   not_a_tax_id: ['INV|PO|VAT|GST|EIN|ABN|TIN|NI[PF]|ID|\d{4}-\d\d-\d\d\b']
   bills: ['bill?(?:s|ing)?|invoic\w+|rec[ei]{2}pts?|statements?|pdfs?|accounts payable|accounting|payables']
   place_word:
@@ -88,37 +88,44 @@ words:
 third_party:
   - (?:our|my|an?|another|his|her) (?:\w+ )?(?:client|customer|supplier|vendor|landlord|competitor|neighbou?r|employer)s?(?! invoices| identification)
   - (?:our|my|a) (?:\w+ )?(?:friend|brother|sister|cousin|wife|husband|kid|son|daughter|mom|dad|family|cat|dog)s?(?! company)
-  - next door|one of your|their(?! fault)|(?:on|from|in) your (?:\w+ )?team|your (?:own |company's |billing |support )?(?:vat|tax|address|office|website|status)
+  - (?:at|for) (?:our|my|an?) (?:\w+ )?(?:agency|partner|reseller)|next door|one of your|their(?! fault)|(?:on|from|in) your (?:\w+ )?team|your (?:own |company's |billing |support )?(?:vat|tax|address|office|website|status)
   - (?:old|last|previous|former) (?:job|company|employer|provider)|i (?:read|heard) that|dummy data|sample|example(?<!\.example)|help article
 
 # Nor does a value that is somebody else's,
 of_another:
   - (?:our|my|the|an?|that) (?:\w+ )?(?!(?:company|business|firm|organi[sz]ation|office|team|account|studio|group|charity|school|practice|shop|year|month)')\w+(?:'s|s') (?:\w+ )?(?:vat|tax|gst|add?ress|billing|e-?mail|time|number|fiscal)
   - (?:his|her|their) (?:own |billing |postal )?(?:vat|tax|gst|add?ress(?! is the one)|time ?zone|billing)
-  - (?:for|of) (?:our|my|the|an?) (?:\w+ )?(?:reseller|distributor|partner|contractor|tenant|recipient|auditor|accountant|broker|subsidiary|entity|division)
-  - ^(?:our|my|the|an?|one of our) (?:(?!invoice|bill)\w+ )?(?:reseller|distributor|partner|contractor|tenant|recipient|sister company)s?
+  - (?:home|personal|warehouse|shipping|delivery|return) add?ress
+  - (?:for|of) (?:our|my|the|an?) (?:\w+ )?(?:reseller|distributor|partner|contractor|tenant|recipient|auditor|accountant|broker|subsidiary|entity|division|(?:parent|sister) company)
+  - ^(?:our|my|the|an?|one of our) (?:(?!invoice|bill)\w+ )?(?:reseller|distributor|partner|contractor|tenant|recipient|(?:sister|parent) company|(?:accountant|auditor|developer|lawyer|colleague|boss)(?= (?:has moved|is in|is on|lives|works in)))s?
 # one that is only quoted from somewhere,
 quoted:
-  - (?:invoice|receipt|bill|statement|page|form|system|invite|site|app|portal|profile|letter|it)s? (?:\w+ )?(?:shows?|showed|says|said|lists?|reads|states|gives|displays|has)(?! (?:to|changed|been))
+  - (?:invoice|receipt|bill|statement|page|form|system|invite|site|app|portal|profile|letter|it)s? (?:\w+ )?(?:said|lists?|gives|has)(?! (?:to|changed|been))
+  - (?<!should |to |must |please )(?:shows|showed|says|reads|states|displays|suggests|defaults? to)|(?:invoices|receipts|bills) (?:\w+ )?(?:show|say|read)(?<!should \w+|must \w+|to \w+)
   - (?<!(?:could|can|would|will) )you (?:keep \w+ing|said|wrote|put|quoted|printed|have (?:me|us) down|(?:still )?(?:think|list|show))|read out|sender|dummy
   - assum(?:es|ed)|claim(?:s|ed|ing)|pretend\w*|(?<!i |we )(?:thinks|thought)|(?:scam|phishing|fake|spoof)\w*
+# one that is only named in a complaint,
+complaint:
+  - (?:not|never|\w+n't|stopped) (?:\w+ )?(?:arriv|receiv|reach|gett|got|com|show|appear|print)\w*(?! (?:me|us)\b)|(?:is|are)(?:n't| not) (?:on|in) (?:the|our|my|any)
+  - you(?:'re| are)? still \w+|(?:keeps?|still) (?:going|being|coming|getting)
 # or a request for one occasion.
 one_occasion:
   - (?:just|only) (?:for )?(?:the|this|that|one|last)(?:\ \w+){0,2} (?:invoice|receipt|statement|bill|once|time|reply|answer)|one-off
   - (?:for|on|about) this (?:one|ticket|case|issue|matter)|this one(?! is)|this once
   - (?:just|only) this month(?=.* the (?:invoice|receipt))
-  - (?:re-?send|send|forward|e-?mail|post|mail) (?:me |us )?(?:a copy|(?:the|my|our|this|that|last)(?:\ [\w']+){0,2} (?<!billing |new )(?:invoice|receipt|statement|card|parcel|order|refund))
+  - (?:re-?send|send|forward|e-?mail|post|mail) (?:me |us )?(?:a copy|(?:the|my|our|this|that|last)(?:\ [\w']+){0,2} (?<!billing |new |ly )(?:invoice|receipt|statement|card|parcel|order|refund)|(?:invoice|receipt) [#a-z_-]*\d+)
 
 # A value is being given up if a negation or one of these comes before it in its clause,
 given_up_before: ['(?:i|we) (?:said|asked for)|disregard|ignore|delete|old|previous(?:ly)?|former(?:ly)?|used to|gave up|instead of|rather than|remove|hate|avoid|enough|off the|wrong|incorrect|than(?: \w+){0,3}']
 # or one of these follows it.
 given_up_after:
-  - (?:was|used to be) (?:our|the)|no longer|not any ?more|no use|left|was cancell?ed|moved to|retiring|leaving|shut down|closed|invalid|obsolete|retired|wrong|is(?:n't| not)
+  - (?:was|used to be) (?:our|the)|no longer|not any ?more|no use|left|was cancell?ed|moved to|retiring|leaving|shut down|closed|invalid|obsolete|retired|wrong|incorrect|(?:our|the) old|is(?:n't| not)|will not|won't
   - by (?:accident|mistake)|in error|do(?:es)?(?:n't| not) (?:work|handle|suit|exist)|never (?:reach|work|get)\w*|used to
   - (?:is|are) (?:\w+ )?(?:useless|a pain|bad|worst|terrible|awful|hopeless|hard|difficult|annoying|no good|least|last)
 
 profile:
   billing_owner:
+    outright: ['(?-i:\p{Lu})\w+ (?:has left(?=\W*$|,| the company| us)|left the company|no longer works (?:here|for us|with us))']
     message_needs: ['%money%|bill\w+|ap|payables|books|bookkeep\w+|cheques|charges|purse|pay(?:s|ing)|left|leaving|no longer|(?:took|tak\w+) over']
     find:
       - "%name%(?:'s)?(?: \\([^)]{1,40}\\))?%filler% (?:%role%|%duty%)"
@@ -196,6 +203,7 @@ profile:
     reads_message: true
 
   language:
+    not_after: ['can (?:write|speak|read|manage)|(?:bad|poor|little|some)']
     hints: ['(?:want|like|need)(?: everything)?(?: in)? (?-i:\p{Lu})\w+|us|language (?:i|we) want|continue in|antwoord\w*|graag']
     evidence: [['%replies%|prefer\w*|(?:my|our) language|speak|talk|support|help|please|pls|rather|stick|switch|%from_now_on%|répond\w+|antworten|schreiben|escrib\w+|por favor|bitte']]
     not_about: ['app|dashboard|interface|ui|menus?|(?:web)?site|software|product|screens?|invoices?|reports?|keyboard|translat\w+|articles?|docs|learn\w*']
@@ -270,7 +278,7 @@ profile:
 
   ask_first:
     hints: ['be (?:asked|consulted)|(?:past|from|with|asked) (?:me|us)|go-ahead|(?:my|our) (?:ok|permis+ion|approval|consent)|ask first|wait for']
-    not_about: ['pop-?ups?|how (?:do|can) (?:i|we)']
+    not_about: ['pop-?ups?|how (?:do|can) (?:i|we)|(?:i|we)(?:''ll| will| (?:need|have|want) to) (?:check|ask|confirm|get)']
     needs: ['yes|first|before\w*|ahead|prior|advance|without|w/o|unless|until|(?:past|by|with) (?:me|us)|%consent%']
     evidence:
       - ['chang\w+|amend\w*|settings|modif\w+|adjust\w*|alter\w*|edit\w*|touch\w*|updat\w+|(?:up|down)grad\w+|(?:any|no|some)thing|act|acting|action|(?:me|us) first']
@@ -279,7 +287,7 @@ profile:
       "no": ["(?:(?:no|don'?t|do not|no longer) (?:need|have) to (?:ask|check|confirm)|stop asking)(?: with)?(?: me| us)? (?:before|first)"]
     message_needs: ['%consent%|first|before\w*|without|unless|until|past (?:me|us)']
     cues:
-      - '%consent%\b[^.]{0,40}(?:before|ahead of|prior to) (?:\w+ ){0,3}(?:chang|modif|adjust|alter|edit|touch|updat)\w*'
+      - '(?<!\b(?:i|we)(?:''ll| will| (?:need|have|want) to)? )%consent%\b[^.]{0,40}(?:before|ahead of|prior to) (?:\w+ ){0,3}(?:chang|modif|adjust|alter|edit|touch|updat)\w*'
       - (?:never|don'?t|do not|no) (?:\w+ ){0,2}(?:chang|touch|alter|modif|edit)\w*[^.]{0,40}without (?:\w+ ){0,2}%consent%
 
 # Any other clause is an open fact if it starts like one of these,
@@ -302,9 +310,10 @@ in_the_present:
 # unless it tells of a passing matter, or of something that the billing records know better.
 passing:
   - charged|charges?|billed|refund\w*|twice|double|duplicate|money|(?<!by |by credit )card|plan|(?:latest|last) (?:invoice|bill|payment)
+  - order (?:ref\w*|number|no|id)(?<!purchase .*)|ticket|tracking
   - add?ress|errors?|problems?|issues?|questions?|wrong|broken|down(?! to)|missing|stuck|blank|slow|expired|incorrect|higher|different
   - fail\w*|declin\w+|bounced|overdue|late|unpaid|(?:un)?happy|angry|upset|furious|confused|away|sick|holiday|vacation
-  - (?:is|are|been) (?:no|so|really|super|very|such|awesome|great|nice|amazing)|next (?:week|month)
+  - (?:is|are|been) (?:no(?! longer)|so|really|super|very|such|awesome|great|nice|amazing)|next (?:week|month)
   - that\W*$|again|today|yesterday|tomorrow|right now|at the moment|this|these|still|too|you|your
   - (?:is|are|\w+'re) (?:not |now |currently )?(?!billing|accounting|marketing)\w+ing
 

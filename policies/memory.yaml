@@ -33,7 +33,7 @@ attributes:
   bank: {names: ['bank(?:s|ing)?(?= (?:with|at|is)\b)']}
   purchase order: {names: ['purchase order|po(?![- ]box|-\d)'], values: ['po-?\d[\w-]*']}
   cost centre: {names: ['cost cent(?:re|er)']}
-  seats: {names: ['seats|licen[cs]es']}
+  seats: {names: ['(?<!only use \d+ )(?:seats|licen[cs]es)']}
   headcount: {names: ['headcount|employ|employees|(?<=\d )(?:people|staff|of us)|(?:team|company) of(?= \d)']}
   fiscal year end: {names: ['(?:fiscal|financial) year (?:now )?ends?|year[ -]end']}
   legal name: {names: ['(?:legal|company|registered) name|legal entity|renamed|rebranded']}

@@ -60,6 +60,23 @@ def test_a_change_can_be_dated_back_or_ahead(memory, clock, at, today):
     assert [m.value for m in memory.list("c", kind="semantic")] == ["Priya"]
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_change_that_only_adds_or_drops_words_is_still_a_change(memory, step):
+    old, new = ["Unit 4, 12 Mill Lane, Leeds", "12 Mill Lane, Leeds"][::step]
+    memory.remember("c", f"Our billing address is {old}.", at=month(1))
+
+    memory.change(fact(memory, "Mill").id, new)
+
+    assert [memory.profile("c", as_of=then)["billing_address"] for then in (month(2), None)] == [old, new]
+
+
+@pytest.mark.parametrize("text", ["Bob Ray", "It is Bob Ray.", "The owner is Bob Ray", "Should be Bob Ray"])
+def test_the_value_is_read_from_an_operators_sentence(memory, text):
+    memory.remember("c", "Dana is our billing owner")
+
+    assert memory.correct(fact(memory, "Dana").id, text).value == "Bob Ray"
+
+
 def test_what_cannot_be_changed_or_accepted_says_why(memory):
     episode = memory.remember("c", "We host on AWS. The export is broken.", at=month(2))
     hosting, before = fact(memory, "AWS"), memory.list("c", history=True)
@@ -93,8 +110,9 @@ def test_a_customers_word_against_an_operators_waits_until_a_person_accepts_it(a
     assert [(m.value, m.in_conflict) for m in memory.list(customer, kind="semantic")] == [("Omar", False)]
     assert "accepted by ines" in memory.why(accepted.id).reason
 
-    app.handle(customer, "Lena is our billing owner now.")
-    assert memory.profile(customer)["billing_owner"] == "Lena"
+    for owner in ("Omar Haddad", "Lena"):
+        app.handle(customer, f"{owner} is our billing owner now.")
+        assert memory.profile(customer)["billing_owner"] == owner
 
 
 @pytest.mark.parametrize("days", [0, 3])
@@ -117,6 +135,8 @@ def test_a_claim_that_is_accepted_late_does_not_rewrite_what_held_meanwhile(memo
         ("Our billing address is 12 Mill Lane, Leeds LS1 4AB.", "The courier could not find 12 mill lane.", "mill"),
         ("Our VAT number is DE123456789.", "Why does the portal reject DE 123 456 789 on upload?", "456"),
         ("Dana Whitfield is our billing owner.", "The export that Dana started is stuck.", "dana"),
+        ("Our VAT number is GB123456789.", "The upload page rejects 123456789.", "456"),
+        ("Our billing address is 12 Mill Lane, Leeds LS1 4AB.", "The form rejects LS1 4AB as a postcode.", "ls1"),
         ("Our purchase order is PO-4410.", "The portal rejected the upload for PO-4410.", "4410"),
     ],
 )
@@ -144,3 +164,22 @@ def test_forgetting_one_fact_spares_the_others_that_share_a_word(memory):
 
     assert memory.profile("c") == {"billing_email": "dana@acme.example", "billing_address": "12 Mill Lane, Leeds"}
     assert "12 Mill Lane, Leeds" in memory.list("c", kind="episodic")[0].text
+
+
+def test_forgetting_a_name_spares_the_ordinary_words_in_it(memory):
+    memory.remember("c", "Our billing owner is Bill Price.")
+    other = memory.remember("c", "Why did the price on our bill go up?")
+
+    memory.forget(fact(memory, "Bill Price").id)
+
+    assert [m.text for m in memory.list("c")] == [other.text]
+
+
+def test_forgetting_a_wrong_value_spares_the_right_one(memory):
+    memory.remember("c", "Our billing owner is Ann Marie Lee.")
+    wrong = fact(memory, "Marie")
+    memory.correct(wrong.id, "Ann Lee")
+
+    memory.forget(wrong.id)
+
+    assert memory.profile("c") == {"billing_owner": "Ann Lee"}

@@ -53,6 +53,29 @@ def known(memory):
         "Back in 2021 our billing owner was Kai Brandt.",
         "Two years ago our VAT number was DE555666777.",
         "Dana Whitfield has never been paid back for that.",
+        "The billing date I gave you was wrong.",
+        "The invoice number I gave you was wrong.",
+        "The shipping address I gave you was wrong.",
+        "Please ignore the billing screenshot I sent.",
+        "You said you would send the invoice to ap@acme.example. You never did.",
+        "Dana should have been copied in. She never was.",
+        "Our VAT number DE123456789 is not on the invoice.",
+        "Invoices are not arriving at ap@acme.example.",
+        "Sorry, my mistake, I found the invoice.",
+        "The VAT number of our parent company is DE999888777.",
+        "Our accountant has moved to 5 Dock Road, Hull HU1 2AA.",
+        "My home address is 5 Dock Road, Hull HU1 2AA.",
+        "Tom Reed handles billing at our partner agency.",
+        "Our developer is in the Pacific time zone.",
+        "You are still sending invoices to old@acme.example.",
+        "Invoices keep going to old@acme.example.",
+        "You have our VAT number as DE999888777, which is incorrect.",
+        "The dashboard shows our time zone as PST.",
+        "We used to get invoices at old@acme.example.",
+        "Before Dana, Tom Reed handled our billing.",
+        "Please send invoice INV-1042 to tom@audit.example.",
+        "I need to check with my boss before changing the plan.",
+        "Until 1 May please send invoices to new@acme.example.",
     ],
 )
 def test_what_is_not_the_customers_own_standing_claim_leaves_the_profile_alone(known, text):
@@ -75,6 +98,9 @@ def test_a_claim_about_the_past_is_history_only(known):
         ("Please disregard the VAT number I sent, it was a typo.", "tax_id"),
         ("The billing address I gave you in January was a mistake.", "billing_address"),
         ("You keep saying our owner is Dana. She never was.", "billing_owner"),
+        ("Please disregard the email address I sent.", "billing_email"),
+        ("Sorry, I gave you the wrong VAT number.", "tax_id"),
+        ("That VAT number was a typo.", "tax_id"),
         ("Dana Whitfield was never our billing owner.", "billing_owner"),
     ],
 )
@@ -90,10 +116,22 @@ def test_a_fact_can_be_taken_back_by_its_name_or_its_value(app, customer, text, 
     assert not by_ticket or "disregard" in said
 
 
-def test_the_right_value_may_come_with_the_retraction(known):
-    known.remember("c", "Please disregard the VAT number I sent. Our VAT number is DE987654321.")
+@pytest.mark.parametrize(
+    ("text", "key", "value"),
+    [
+        ("Please disregard the VAT number I sent. Our VAT number is DE987654321.", "tax_id", "DE987654321"),
+        ("The time zone I gave you was wrong, we are on EST.", "time_zone", "EST"),
+        ("Our billing contact is Will Turner.", "billing_owner", "Will Turner"),
+        ("Please send the monthly invoice to new@acme.example.", "billing_email", "new@acme.example"),
+        ("Our billing email is now n@acme.example, and we will pay on Friday.", "billing_email", "n@acme.example"),
+        ("Dana has left the company.", "billing_owner", None),
+        ("Dana no longer works here.", "billing_owner", None),
+    ],
+)
+def test_what_is_plainly_stated_holds_at_once(known, text, key, value):
+    known.remember("c", text)
 
-    assert known.profile("c")["tax_id"] == "DE987654321"
+    assert known.profile("c") == {name: held for name, held in (PROFILE | {key: value}).items() if held}
 
 
 @both_ways_in
@@ -139,6 +177,10 @@ def test_the_new_value_is_found_by_its_attribute(memory):
         ["We host on AWS.", "We do not use GCP."],
         ["Our design team has 8 seats.", "Our support team has 22 seats."],
         ["We use Slack.", "We use Teams."],
+        ["We have 40 seats.", "We have 5 unused seats."],
+        ["We have 20 seats in London.", "We have 12 seats in Paris."],
+        ["We have 20 desks in London.", "We have 12 desks in Paris."],
+        ["Our PO for March is PO-1001.", "Our PO for April is PO-2002."],
     ],
 )
 def test_facts_that_can_both_be_true_stand_side_by_side(memory, kind, both):
@@ -167,6 +209,11 @@ def test_where_it_cannot_tell_the_newer_statement_comes_first_and_the_older_is_m
         "From 1 April our address will be 9 Dock Parade, Hull.",
         "Our billing address will be 9 Dock Parade, Hull, starting April 1st.",
         "As of next month, our billing address is 9 Dock Parade, Hull.",
+        "Our new address from 1 April is 9 Dock Parade, Hull.",
+        "We're moving on 1 April. Our new address will be 9 Dock Parade, Hull.",
+        "Our billing address will be 9 Dock Parade, Hull at the end of the month.",
+        "In 22 days our billing address will be 9 Dock Parade, Hull.",
+        "From Q2 our billing address will be 9 Dock Parade, Hull.",
         "Effective 2026-04-01 our billing address changes to 9 Dock Parade, Hull.",
     ],
 )
@@ -183,11 +230,19 @@ def test_a_claim_that_is_dated_ahead_takes_effect_on_its_day(known, clock, text)
     assert known.profile("c", as_of=day(4) - timedelta(seconds=1)) == PROFILE
 
 
-def test_the_reply_names_the_day_and_the_change_can_be_called_off(app, customer, clock):
+@pytest.mark.parametrize(
+    "second_thought",
+    [
+        "Sorry, that was wrong, forget it",
+        "Priya will not be our billing owner after all.",
+        "From 1 June our billing owner will be Priya.",
+    ],
+)
+def test_the_reply_names_the_day_and_the_change_can_be_called_off_or_put_off(app, customer, clock, second_thought):
     app.handle(customer, "Dana is our billing owner")
 
     asked = app.handle(customer, "From 1 April Priya will be our billing owner.")
-    app.handle(customer, "Sorry, that was wrong, forget it", ticket_id=asked.ticket_id)
+    app.handle(customer, second_thought, ticket_id=asked.ticket_id)
     clock.now = day(5)
 
     assert "Priya, from 1 April 2026" in asked.reply

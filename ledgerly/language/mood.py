@@ -10,7 +10,7 @@ from ledgerly.language.terms import STOP_WORDS, words
 Mood = Literal["statement", "question", "hypothetical", "sarcasm"]
 
 NEGATION = pattern(
-    r"no(?![.:#])|not|never|nobody|neither|nor|stop|quit|cannot|without",
+    r"(?<!vat )(?<!tax )(?<!gst )(?<!reg )no(?![.:#])|not|never|nobody|neither|nor|stop|quit|cannot|without",
     r"\w+n't|(?:do|does|did|is|are|ca|wo)nt",
 )
 HEDGE = pattern(
@@ -54,9 +54,11 @@ _REQUEST = pattern(
 )
 _ONLY_POLITE = r"you (?:ever )?(?:would|could|can|need|have|don't mind|want)|it\S*(?: is)? (?:not?|ok|helps)\b"
 _HYPOTHETICAL = pattern(
-    rf"(?<!even )(?<!grateful )(?<!appreciate it )(?<!great )(?<!helpful )(?<!nice )if(?! (?:{_ONLY_POLITE}|possible|that|so|needed|any\w+|there))",
+    r"(?<!even )(?<!grateful )(?<!appreciate it )(?<!great )(?<!helpful )(?<!nice )"
+    rf"if(?! (?:{_ONLY_POLITE}|possible|that|so|needed|any\w+|there))",
     r"(?<!i )suppos(?:e|ing)|imagine|hypothetically|were we to|should we ever|let's say|^say (?:we|i|that)",
-    r"in theory|i wish (?:you|we|i|it)|thinking (?:about|of)|considering|one day|some ?day|maybe (?:i|we)'ll|(?<!you're )planning to",
+    r"in theory|i wish (?:you|we|i|it)|(?:thinking|thought) (?:about|of)",
+    r"consider(?:ing|ed)|one day|some ?day|maybe (?:i|we)'ll|(?<!you're )planning to",
     r"(?<!in )(?<!of )(?<!since )(?:might|(?<!you )(?<!\d )may)(?! (?:be|i|we)\b)(?= (?-i:[a-z]))",
     r"(?:wonder|wondering|asking|asked|unsure|know|sure) whether|(?:not|\w+n't) (?:yet )?decided",
 )
@@ -85,6 +87,7 @@ _PLEASANTRIES = STOP_WORDS | frozenset(
 )
 _POLITE_PHRASES = pattern(
     r"let (?:me|us) (?:know|check|see|look)|so you know|good to know|give me|bear with me|you too|talk soon",
+    r"sorry (?:for|about) the (?:delay|wait|(?:late|slow) (?:reply|response))|happy \w+days?|you (?:guys )?rock",
     r"no (?:problem|worries|thanks?|news)|nothing else|not yet|did the trick|works|worked|fixed it|solved it",
 )
 

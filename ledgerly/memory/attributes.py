@@ -16,15 +16,16 @@ from ledgerly.values import Frozen
 _PARTICULAR = re.compile(r"(?<![\w'’-])(?:\d[\w,.-]*\w|\d|(?<!^)(?<![.!?] )(?!I\b)[A-Z][\w&-]*(?: [A-Z][\w&-]*)*)")
 ADDITION = pattern("also|too|as well|another|in addition|second|additional")
 YEAR = pattern(r"(?<!since )(?<!as of )(?<!-)(?:fy ?)?((?:19|20)\d\d)(?!-)")
-_PURPOSE = pattern(r"for ((?:[\w-]+ ){0,2}?[\w-]+)(?=\W*$|,| (?:is|are|we|has|have|and|but|since|with|by|in|on|at)\b)")
-_SUBJECT = re.compile(
-    r"(?i)(?!we\b|i\b|there\b)(.{2,50}?) (?:is|are|has|have|runs?|uses?|pays?|hosts?|keeps?|lives?|works?|goes|go)\b"
-)
+_FROM_THE_OLD = pattern(r"from \S+(?: \S+)?(?= to\b)|(?:instead of|rather than) .*")
 _ALL_OF_IT = pattern(
-    r"company|business|firm|organi[sz]ation|team|staff|everyone|everything|whole|entire|all|current|new|main|primary"
-    r"|platform|infrastructure|infra|stack|systems?|services?|apps?|product|provider|software|tool|number|method"
-    r"|account|subscription|invoices?|bills?|preferred|standard|total|good|information|records?|reference",
-    rf"\w+ (?:reasons?|years?|months?|weeks?)|{MONTH}",
+    r"company|business|firm|organi[sz]ation|teams?|staff|everyone|everything|whole|entire|every|current|main|primary",
+    r"platform|infra\w*|stack|systems?|services?|apps?|product|provider|software|tools?|number|method|file|total",
+    r"account|subscription|invoices?|bills?|preferred|standard|records?|reference|future|annual|way|contract",
+    r"us(?:es?|ing)|run(?:s|ning)?|got|get|keeps?|works?|lives?|go(?:es)?|built|done|made?|pay\w*|paid|quote|put|need",
+    r"always|recently|finally|fully|usually|already|officially|via|through|onto|off|across|back|down|good|rather",
+    r"(?:last|this|next|\w+ of) \w+|\w+ \w+ ago|today|yesterday",
+    rf"(?:in|since|of|from|on) (?:\d\w* )?(?:{MONTH})(?: \d+)?",
+    r"(?:since|as of) \d+",
 )
 """Words that do not narrow an attribute to one part of the customer."""
 
@@ -57,22 +58,17 @@ def particulars(text: str) -> list[str]:
 
 
 def _stated(statement: str, name: str, attribute: Attribute) -> Stated | None:
+    """Any word that is not the attribute, its value or filler narrows it: "5 unused seats", "our backups"."""
     names, values = compile_phrases(attribute.names), compile_phrases(attribute.values)
     named, known = bool(names.search(statement)), [match[0] for match in values.finditer(statement)]
     if not (named or known):
         return None
-    rest = names.sub("", values.sub("", statement))
-    narrowing = [*YEAR.findall(rest), *_narrowing(statement, attribute)]
-    others = [each for each in particulars(rest) if not set(terms(each)) <= set(narrowing)]
-    value = known or others
-    return Stated(name, [*terms(name), *narrowing], value[-1], named) if value else None
-
-
-def _narrowing(statement: str, attribute: Attribute) -> list[str]:
-    """Whose it is within the customer, and what it is for: "our Berlin office has…", "…for one-off services"."""
-    plain = ASIDES.sub("", statement).strip(" ,:")
-    subjects = [match[1] for clause in clauses(plain) if (match := _SUBJECT.match(clause.strip()))][:1]
-    said = " ".join([*subjects, *_PURPOSE.findall(plain)])
-    for leaves_out in (compile_phrases([*attribute.values, *attribute.names]), _ALL_OF_IT, CHANGE):
-        said = leaves_out.sub("", said)
-    return terms(said)
+    clause = next((each for each in clauses(statement) if names.search(each) or values.search(each)), statement)
+    rest = names.sub("", values.sub("", _FROM_THE_OLD.sub("", clause)))
+    others = [each for each in particulars(rest) if not YEAR.fullmatch(each)]
+    with_digits = [each for each in others if any(map(str.isdigit, each))]
+    if not (value := known[-1:] or with_digits[:1] or others[-1:]):
+        return None
+    for filler in (ASIDES, CHANGE, _ALL_OF_IT):
+        rest = filler.sub("", rest if known else rest.replace(value[0], ""))
+    return Stated(name, terms(f"{name} {rest}"), value[0], named)

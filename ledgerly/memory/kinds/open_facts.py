@@ -23,6 +23,7 @@ _PARTICULAR = (
     r"(?<!^)(?<![Oo]ur )(?<![Tt]he )\b[A-Z][a-z][\w-]*(?: [A-Z][\w-]*)*"
     rf"|\b\d[\d,.]*\w*|(?i:\b(?:{MONTH})\b)"
 )
+_PLACE = re.compile(r"\b(?:in|at|for) ([A-Z][a-z]+)")
 _GIVEN_UP = pattern(
     r"(?:switch|mov|migrat|chang|went|gone)\w*(?: \w+){0,3}? (?:from|off) (?P<old>.{2,40}?) (?:over )?(?:on)?to",
     r"(?:replaced|swapped|dropped|ditched|left) (?P<swapped>.{2,40}?) (?:with|for)",
@@ -88,8 +89,9 @@ def _key_by_wording(statement: str, plain: str, snapshot: Snapshot) -> str:
     verbs = list(map(re.escape, snapshot.policy.writing.verbs_of_means))
     means = "".join(rf"|(?i:(?<=\b{verb} )(?:by|via|with|through) .*)" for verb in verbs)
     general = set(terms(re.sub(_PARTICULAR + means, "", plain)))
-    years = YEAR.findall(plain) if len(particulars(plain)) > 1 else []
-    general_key = _key([*general, *years])
+    # Beside a value, a year or a place says which one is meant.
+    which = [*YEAR.findall(plain), *_PLACE.findall(plain)] if len(particulars(plain)) > 1 else []
+    general_key = _key([*general, *terms(" ".join(which))])
     shapes = [r"^(?:our|my) .* (?:is|are)\b", r"\s\d", *(rf"\b{verb}\b" for verb in verbs)]
     single_valued = len(general) > 1 or re.search("|".join(shapes), plain, re.I)
     standing = [set(terms(fact.value or "")) for fact in snapshot.timeline(general_key) if fact.status == "current"]

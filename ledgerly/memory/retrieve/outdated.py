@@ -16,6 +16,7 @@ LONGEST_STATEMENT = 200
 LATEST = 100
 """This many of the latest memories are read for a rival value."""
 
+_OTHERS = pattern(r"(?:our|my|an?) (?:\w+ )?(?:client|customer|supplier|vendor|competitor|reseller|partner)s?")
 _OURS = pattern("we|our|us")
 
 
@@ -57,4 +58,6 @@ def _may_replace(new: Memory, old: Memory) -> bool:
     held = set(terms(" ".join(particulars(old.text))))
     said = [sentence for sentence in assertions(new.text) if mood(sentence) == "statement"]
     brings_a_value = set(terms(" ".join(particulars(new.text)))) - held or not held
-    return bool(brings_a_value) and any(CHANGE.search(each) and not ADDITION.search(each) for each in said)
+    return bool(brings_a_value) and any(
+        CHANGE.search(each) and not (ADDITION.search(each) or _OTHERS.search(each)) for each in said
+    )

@@ -99,7 +99,8 @@ def relevance_of(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder
     # Only a strong match lends credit, or a long ticket of weak ones would add up to a strong one.
     strong = match * _scaled(match, allowed) ** 2
     # A turn that answers a matching question earns more than one that merely follows a match.
-    context = corpus.from_turn(strong * corpus.asks, -1) * policy.answer_credit * corpus.replies
+    asked = strong * np.where(corpus.only_asks & ~corpus.in_dialogue, 1, corpus.asks * policy.answer_credit)
+    context = corpus.from_turn(asked, -1) * corpus.replies
     for offset, credit in policy.neighbour_credit.items():
         context += corpus.from_turn(strong, offset) * credit * corpus.in_dialogue
     parts = {

@@ -1,5 +1,6 @@
 """An operator's three ways to put a fact right. Each stays on the fact's timeline, and records who did it and when."""
 
+import re
 from datetime import datetime, timedelta
 
 from ledgerly.errors import InvalidInputError
@@ -8,8 +9,11 @@ from ledgerly.memory.model import Details, Edit, Memory
 from ledgerly.memory.observe import Claim, Observation, cleaned
 from ledgerly.memory.update import forgetting, supersession
 from ledgerly.memory.write import gate, pipeline
+from ledgerly.memory.write.timing import timed
 from ledgerly.memory.write.writer import Writer
 
+_LEAD_IN = re.compile(r"^(?:[\w ]{0,30}\b(?:is|be)(?: now)?|[Ii]t['’]s) |(?<=\w\w\w)(?<!Ltd)(?<!Inc)\.$")
+"""What surrounds the value in "It should be Dana."."""
 _REFUSED = "The write gate refuses that text, so nothing has changed. Word it as a statement."
 
 
@@ -35,11 +39,14 @@ def change(writer: Writer, old: Memory, text: str, at: datetime | None, by: str 
     """It was true, and is different from `at` on."""
     if not (_stands(old) and old.mentions):
         raise InvalidInputError(f"{old.id} is not a customer's current fact, so it cannot change. Try `correct`.")
-    if at and at < old.valid_from:
+    if at and at < old.valid_from and not (old.status == "scheduled" and at >= writer.now):
         raise InvalidInputError(
             f"at: the fact holds only since {old.valid_from:%Y-%m-%d %H:%M}, so it cannot change before then."
             " If it was never true, use `correct`."
         )
+    at = (
+        at or timed(Claim(quote=text, value=text), _as_said(writer, old, text, writer.now), writer.policy.writing).since
+    )
     new = _restate(writer, old, text, at or max(writer.now, old.valid_from))
     return _signed(writer, new, "changed", by, {})
 
@@ -96,7 +103,7 @@ def _value_for(key: str, text: str, writer: Writer) -> Claim:
     field = writer.policy.profile[key]
     claims = writer.reader.extract(pipeline.in_the_first_person(text) or text, [], writer.now)
     read = [claim.value for claim in claims if claim.key == key and not claim.denies]
-    value = read[0] if read else text.removeprefix(f"{field.label}:").strip()
+    value = read[0] if read else _LEAD_IN.sub("", text.removeprefix(f"{field.label}:")).strip()
     if field.choices:
         if (choice := field.choice(value)) is None:
             raise InvalidInputError(f"The {field.label.lower()} is one of {', '.join(field.choices)}.")

@@ -1,5 +1,6 @@
 """A customer takes something back: "that was wrong, forget it"."""
 
+import re
 from datetime import datetime, timedelta
 
 from ledgerly.language.terms import terms
@@ -12,6 +13,7 @@ from ledgerly.memory.store.snapshot import Snapshot
 from ledgerly.memory.update import supersession
 
 _IN_FORCE = ("current", "scheduled", "outranked")
+_SAY_TOO_LITTLE = set(terms("billing time preferred reply name"))
 
 
 def apply(snapshot: Snapshot, observation: Observation, taken: Retraction) -> bool:
@@ -28,11 +30,13 @@ def apply(snapshot: Snapshot, observation: Observation, taken: Retraction) -> bo
     ]
     if taken.only_if_named:
         targets = [fact for fact in standing if not fact.data.get("denies") and _value_is_in(what, fact, fields)]
+    elif taken.of_a_detail:
+        targets = _called(standing, what, fields)
     else:
         targets = _named(standing, what, fields) if what else []
         # Words that name no fact only excuse the slip ("I had the wrong file open"), if they follow it on its ticket.
         on_its_ticket = any(memory.ticket_id == observation.ticket_id is not None for memory in said)
-        if not what or (not targets and on_its_ticket and not taken.of_a_detail):
+        if not what or (not targets and on_its_ticket):
             last = _last_message(said, observation, snapshot.policy.writing)
             targets = [fact for fact in standing if last in (fact.id, *fact.derived_from)]
     echoes = [memory for memory in snapshot if any(_echoes(memory, fact) for fact in targets)]
@@ -49,16 +53,30 @@ def _value_is_in(what: str, fact: Memory, fields: ProfileFields) -> bool:
     named, value = set(terms(what)), fact.value or ""
     if fact.key not in fields:
         return bool(wanted := set(terms(" ".join(particulars(value)) or value))) and wanted <= named
+    if not fields[fact.key or ""].verbatim and value.islower():
+        return False  # "email" and "short" stand in many a sentence
     parts = value.split() if value.istitle() and not any(map(str.isdigit, value)) else [value]
     return any((wanted := set(terms(part))) and wanted <= named for part in parts)
 
 
 def _named(standing: list[Memory], what: str, fields: ProfileFields) -> list[Memory]:
-    """The facts that hold the most of the words, if that is at least half of them."""
+    """The facts that hold the most of the words, if that is at least half of them and leaves no doubt."""
     named = set(terms(what))
     overlap = [(len(named & set(terms(searchable(fact, fields)))), fact) for fact in standing]
     most = max((count for count, _ in overlap), default=0)
-    return [fact for count, fact in overlap if count == most and 2 * count >= len(named) > 0]
+    best = [fact for count, fact in overlap if count == most and 2 * count >= len(named) > 0]
+    return best if most == len(named) or len(best) == 1 else []
+
+
+def _called(standing: list[Memory], what: str, fields: ProfileFields) -> list[Memory]:
+    """The one fact that goes by all of these words. "The invoice number" is not the VAT number."""
+    named = set(terms(re.sub(r"(?i)(?<=mail) address|\b(?:number|id|details)\b", "", what)))
+    if named <= _SAY_TOO_LITTLE:
+        return []
+    labels = {fact.id: fields[fact.key].label for fact in standing if fact.key and fact.key in fields}
+    by_label = [fact for fact in standing if named <= set(terms(labels.get(fact.id, "")))]
+    found = by_label or [fact for fact in standing if named <= set(terms(searchable(fact, fields)))]
+    return found[-1:] if len({fact.key for fact in found}) == 1 else []
 
 
 def _last_message(said: list[Memory], observation: Observation, policy: Writing) -> str | None:

@@ -27,6 +27,10 @@ def rank(fact: Memory) -> int:
 def record(snapshot: Snapshot, new: Memory) -> Memory:
     """Resolve `new` against its timeline, and return the memory that holds it now."""
     key, at, fields = new.key or "", new.valid_from, snapshot.policy.profile
+    # What was announced is called off by a denial, and moved by announcing it for another day.
+    if new.data.get("denies") or new.data.get("ahead"):
+        announced = (fact for fact in snapshot.timeline(key) if fact.status == "scheduled" and rank(fact) <= rank(new))
+        retract(snapshot, [f for f in announced if _same_value(f, new, fields) and _is_called_off(f, new)])
     for fact in snapshot.timeline(key):
         if fact.valid_from <= at < fact.mentions[-1].start and not _repeats(fact, new, fields):
             _split(snapshot, fact, at)
@@ -42,8 +46,9 @@ def record(snapshot: Snapshot, new: Memory) -> Memory:
     ]
     if same := next((fact for fact in neighbours if _repeats(fact, new, fields)), None):
         new = _reinforce(snapshot, same, new)
-    elif vaguer := next((fact for fact in standing if _repeats(new, fact, fields) and rank(new) >= rank(fact)), None):
-        new = absorb(snapshot, new, vaguer)
+    elif vaguer := next((fact for fact in standing if _refines(new, fact, fields)), None):
+        signed = {name: value for name, value in vaguer.data.items() if name in ("accepted_at", "edits")}
+        new = absorb(snapshot, new.replace(data=new.data | signed), vaguer)
     else:
         snapshot.put(new)
     resolve_timeline(snapshot, key)
@@ -61,7 +66,7 @@ def resolve_timeline(snapshot: Snapshot, key: str) -> None:
         applies = standing and (not fact.data.get("denies") or _same_value(standing, fact, fields))
         if standing and applies and rank(fact) < rank(standing) and "accepted_at" not in fact.data:
             # A guess simply loses. A customer who contradicts the record may be right, so that waits for a person.
-            contested = rank(fact) > 0 and _last_said(fact) >= _last_said(standing)
+            contested = rank(fact) > 0 and max(_last_said(fact), fact.valid_from) >= _last_said(standing)
             standing = snapshot.update(standing.id, in_conflict=standing.in_conflict or contested)
             waiting.append(
                 snapshot.update(fact.id, status="outranked", valid_to=fact.valid_from, in_conflict=contested)
@@ -165,7 +170,20 @@ def _same_value(one: Memory, other: Memory, fields: ProfileFields) -> bool:
 
 def _repeats(old: Memory, new: Memory, fields: ProfileFields) -> bool:
     """Whether `new` says nothing that `old` does not: "Dana" after "Dana Whitfield"."""
-    return old.data.get("denies") == new.data.get("denies") and _within(new, old, fields)
+    # A value with a date of its own is a change, even if it only drops a flat number.
+    whole = not new.mentions[0].since or _within(old, new, fields)
+    return old.data.get("denies") == new.data.get("denies") and _within(new, old, fields) and whole
+
+
+def _refines(new: Memory, old: Memory, fields: ProfileFields) -> bool:
+    alike = old.data.get("denies") == new.data.get("denies") and _within(old, new, fields)
+    return alike and rank(new) >= rank(old) and not new.mentions[0].since
+
+
+def _is_called_off(announced: Memory, new: Memory) -> bool:
+    if new.mentions[0].at < _last_said(announced):
+        return False
+    return new.valid_from < announced.valid_from if new.data.get("denies") else new.valid_from != announced.valid_from
 
 
 def _reinforce(snapshot: Snapshot, fact: Memory, repeat: Memory) -> Memory:

@@ -2,6 +2,7 @@
 
 import re
 
+from ledgerly.language.dates import MONTH
 from ledgerly.language.mood import is_pleasantry
 from ledgerly.language.terms import terms
 from ledgerly.memory.attributes import attribute_in, particulars
@@ -9,25 +10,34 @@ from ledgerly.memory.model import GAP, Memory
 from ledgerly.memory.store.snapshot import Snapshot
 from ledgerly.memory.update import forgetting
 
+_A_MONTH = re.compile(MONTH, re.I)
+_TELLING_PART = re.compile(r"\d{6,}|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b|\b\d+\w? [A-Z][a-z]{2,}")
+"""The digits of an id, a British postcode, and a house number with the start of its street."""
+
 
 def forget_everywhere(snapshot: Snapshot, memory_id: str) -> set[str]:
     """Forget a memory. If it is a fact, its value goes from all the others. Returns the ids that went."""
-    fact = snapshot[memory_id]
+    fact, fields = snapshot[memory_id], snapshot.policy.profile
     gone = forgetting.forget(snapshot, memory_id)
-    if not fact.mentions or not (spellings := _spellings(fact, snapshot)):
+    twins = [other for other in snapshot.facts() if other.key == fact.key and _holds(other, fact.value or "")]
+    if not fact.mentions or any(twin.status in ("current", "scheduled") for twin in twins if fact.key in fields):
+        return gone  # the value is on file still, and only this statement of it was to go
+    for twin in twins:
+        if twin.id in snapshot.memories and _holds(fact, twin.value or ""):
+            gone |= forgetting.forget(snapshot, twin.id)  # the same value, at another time
+    if not (spellings := _spellings(fact, snapshot)):
         return gone
-    value = re.compile("|".join(map(_however_spaced, sorted(spellings, key=len, reverse=True))), re.I)
-    for id in [memory.id for memory in snapshot]:
-        if (other := snapshot.memories.get(id)) is None:
-            continue
-        if other.key == fact.key and set(terms(other.value or "")) <= set(terms(fact.value or "")):
-            gone |= forgetting.forget(snapshot, id)  # the same value, at another time
+    value = re.compile("|".join(map(_however_spaced, sorted(spellings, key=len, reverse=True))))
     for other in snapshot:
         if other.id in snapshot.memories and (cut := _without(value, other, snapshot)) != other:
             snapshot.put(cut)
             if is_pleasantry(cut.text):
                 gone |= forgetting.forget(snapshot, other.id)
     return gone
+
+
+def _holds(fact: Memory, words: str) -> bool:
+    return set(terms(words)) <= set(terms(fact.value or ""))
 
 
 def _spellings(fact: Memory, snapshot: Snapshot) -> list[str]:
@@ -41,18 +51,20 @@ def _spellings(fact: Memory, snapshot: Snapshot) -> list[str]:
         # A small number gives nothing away without its unit.
         parts = [re.findall(rf"{p}(?: \w+)?", value)[0] if p.isdigit() and len(p) < 5 else p for p in parts]
     elif any(map(str.isdigit, value)):
-        parts = [part for part in re.split(r"[,\n]", value) if re.search(r"\d", part) and len(part.strip()) > 4]
+        parts = [part.strip() for part in re.split(r"[,\n]", value) if re.search(r"\d", part) and len(part.strip()) > 4]
+        parts += _TELLING_PART.findall(value)
     else:
         parts = [word for word in value.split() if word.istitle() and len(word) > 2]
-    still_true = [set(terms(other.value or "")) for other in snapshot.facts() if other.status == "current"]
-    parts = [part for part in parts if not any(set(terms(part)) <= held for held in still_true)]
+    standing = [other for other in snapshot.facts() if other.status == "current" and (field or other.key != fact.key)]
+    parts = [part for part in parts if not (_A_MONTH.fullmatch(part) or any(_holds(each, part) for each in standing))]
     return [spelling for spelling in (value, *parts) if re.search(r"\w", spelling)]
 
 
 def _however_spaced(spelling: str) -> str:
-    """Matches "DE 123 456" for DE123456, and no longer word or address that merely holds it."""
+    """Matches "DE 123 456" for DE123456, but no longer word. A lone name keeps its capital: Bill is no bill."""
     letters = r"[^\w@]{0,3}".join(map(re.escape, re.findall(r"[\w@]", spelling)))
-    return rf"(?<![\w@]){letters}(?![\w@])"
+    any_case = "" if spelling.isalpha() and spelling.istitle() else "i"
+    return rf"(?<![\w@])(?{any_case}:{letters})(?![\w@]|\.[a-z])"
 
 
 def _without(value: re.Pattern[str], memory: Memory, snapshot: Snapshot) -> Memory:

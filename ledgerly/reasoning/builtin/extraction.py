@@ -84,6 +84,7 @@ class BuiltInExtractor:
         lead = claim.quote.partition(claim.value)[0] if claim.key else ""
         others = self._holds(rules.third_party, sentence) or self._holds(rules.of_another, lead or claim.quote)
         quoted = not claim.denies and self._holds(rules.quoted, lead or claim.quote)
+        quoted = quoted or (claim.key is not None and self._holds(rules.complaint, claim.quote))
         told = sentence[: sentence.find(claim.quote) + len(claim.quote)]
         once = self._holds(rules.one_occasion, told) and not self._holds(["%from_now_on%"], sentence)
         return claim.replace(whose="other" if others or quoted else "own", once=once)
@@ -116,7 +117,8 @@ class BuiltInExtractor:
             kept = [found for found in loose if found.value not in named and not self._given_up(found, sentence)]
         if not (kept or values):
             return None
-        chosen = kept[0] if kept and key == "contact_channel" else (kept or values)[-1]
+        labelled = [found for found in kept if self._holds(slot.cues, sentence[max(found.start - 30, 0) : found.start])]
+        chosen = kept[0] if kept and key == "contact_channel" else (labelled or kept or values)[-1]
         start, end = _clauses_around(chosen, sentence)
         return Claim(quote=sentence[start:end], key=key, value=chosen.value, denies=not kept)
 
@@ -174,6 +176,7 @@ class BuiltInExtractor:
         before = _FRESH_START.split(sentence[start : found.start])[-1]
         # Set off by commas, a value has its verb after its clause: "the id you have, X, was cancelled".
         apposed = (start, end) == found[:2] and sentence[end:].startswith((", is ", ", was ", ", has "))
+        apposed = apposed or sentence[found.end :].startswith((", which is ", ", which was "))
         after = _FRESH_START.split(sentence[found.end : None if apposed else end])[0]
         return bool(
             NEGATION.search(before)

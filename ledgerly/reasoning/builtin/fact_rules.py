@@ -36,6 +36,7 @@ class FactRules(Frozen):
     third_party: Phrases
     of_another: Phrases
     quoted: Phrases
+    complaint: Phrases
     one_occasion: Phrases
     given_up_before: Phrases
     given_up_after: Phrases

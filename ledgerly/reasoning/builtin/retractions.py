@@ -26,6 +26,7 @@ _TAKE_BACK = pattern(
 _APOLOGY = pattern(
     _ADMISSION, r"actually|oops|earlier|yesterday|never mind|i made a mistake|apologies|(?:\w+ ){1,3}it\W*$"
 )
+_ONLY_SORRY = pattern(r"(?:sorry|oops|apologies)\W+my (?:mistake|bad)")
 _SLIP = r"wrong|incorrect|(?:a )?(?:mistake|typo)|an? (?:\w+ )?error|mistyped|not (?:true|right|correct|ours)"
 _TOLD = (
     r"(?:the|that|our|my) (?P<what>(?:[\w@.-]+ ){1,5}?)(?:that |which )?(?:i|we)(?:'ve| have)? (?:just )?"
@@ -34,13 +35,24 @@ _TOLD = (
 _OF_A_DETAIL = (
     pattern(rf"(?<!n't )(?<!not )(?<!never )(?:{_DROP}|delete|remove) {_TOLD}"),
     pattern(rf"{_TOLD}(?: \w+){{0,4}}? (?:was|is|were) (?:{_SLIP})"),
+    pattern(r"(?:i|we)(?:'ve| have)? (?:sent|gave|given|entered|typed)(?: you)? the wrong (?P<what>\w+(?: \w+){0,2})"),
+    pattern(r"(?:that|the) (?P<what>(?:\w+ ){1,3})was an? (?:typo|mistake)"),
+    pattern(
+        r"(?:delete|remove) (?:the|our|my) (?P<what>(?:\w+ ){1,3})from (?:our|my|the|your) (?:account|file|records?)"
+    ),
 )
+_MAY_BE_OF_A_DETAIL = re.compile(
+    r"(?i)wrong|correct|mist|typo|error| not |scra|disc|disr|ignore|forget|delete|remove|str"
+)
+_A_MESSAGE = pattern(r"(?:\w+ )?(?:message|note|line|reply|bit|part|thing|one)|(?:last |previous )?e-?mail")
+_LET_DOWN = pattern(r"should|would|could|promised|supposed|meant|asked|going to")
+"""With one of these, "never was" is a complaint that something did not happen."""
 _NEVER = pattern(
-    r"never (?:was|were|ha(?:s|ve)(?: been)?|did|existed|(?:been|had|used) (?:it|that|one|there|here))(?=\W*$|,)",
+    r"never (?:was|were|ha(?:s|ve) been|existed|(?:been|had|used) (?:it|that|one|there|here))(?=\W*$|,)",
     r"(?:(?:was|were) never|never (?:was|were|been)) (?:our|ours|my|mine|true|the(?= (?:\w+ )?(?:owner|contact)))",
     r"we(?:'ve| have)? never (?:used|had|been (?:on|with|at))(?= (?-i:[A-Z]))",
 )
-_POINTS_BACK = pattern("he|she|it|that|they|one|there|here|never (?:was|were|have|did)")
+_POINTS_BACK = pattern("he|she|it|that|they|one|there|here|never (?:was|were|have)")
 
 
 def any_retraction_in(text: str) -> Retraction | None:
@@ -49,15 +61,10 @@ def any_retraction_in(text: str) -> Retraction | None:
 
 
 def _of_a_detail(text: str) -> Retraction | None:
-    if not re.search(r"(?i)\b(?:sent|g[ai]ven?|provided|mentioned|told|quoted|entered|typed|said)\b", text):
-        return None
-    for match in filter(None, (rule.search(text) for rule in _OF_A_DETAIL)):
-        if not re.search(r"(?i)\b(?:message|e-?mail(?= $)|note|line|reply|bit|part|thing|one)\b", match["what"]):
-            # The right value may follow, and is read with the words that say what it is.
-            rest = [each for each in sentences(text) if match[0] not in each]
-            kept = text if re.search(r"[\d@]", text[match.end() :]) else " ".join(rest)
-            return Retraction(what=match["what"], rest=kept, of_a_detail=True)
-    return None
+    matches = (rule.search(text) for rule in _OF_A_DETAIL) if _MAY_BE_OF_A_DETAIL.search(text) else ()
+    named = (match["what"] for match in matches if match and not _A_MESSAGE.fullmatch(match["what"].strip()))
+    # All of the text is kept, since the right value may follow.
+    return next((Retraction(what=what, rest=text, of_a_detail=True) for what in named), None)
 
 
 def _never_true(text: str) -> Retraction | None:
@@ -65,9 +72,10 @@ def _never_true(text: str) -> Retraction | None:
     for number, sentence in enumerate(said):
         if clause := next(filter(_NEVER.search, clauses(sentence)), None):
             alone = clause == sentence and _POINTS_BACK.search(clause)
-            denied = said[max(number - 1, 0) : number + 1] if alone else [sentence]
-            rest = " ".join(each for each in said if each not in denied)
-            return Retraction(what=" ".join(denied), rest=rest, only_if_named=True)
+            denied = " ".join(said[max(number - 1, 0) : number + 1]) if alone else sentence
+            if not _LET_DOWN.search(denied):
+                rest = " ".join(each for each in said if each not in denied)
+                return Retraction(what=denied, rest=rest, only_if_named=True)
     return None
 
 
@@ -76,6 +84,8 @@ def retraction_in(text: str) -> Retraction | None:
         return None
     before, after = text[: match.start()], text[match.end() :]
     named, *rest = re.split(r"[,;:!?\n]|\.(?!\S)", after, maxsplit=1)
+    if _ONLY_SORRY.fullmatch(match[0]) and not is_pleasantry(_APOLOGY.sub("", after)):
+        return None  # "sorry, my mistake, I found the invoice"
     what = next((words for words in (named, before) if not is_pleasantry(_APOLOGY.sub("", words))), "")
     kept = [before if what != before and not is_pleasantry(_APOLOGY.sub("", before)) else "", *rest]
     return Retraction(what=_APOLOGY.sub("", what), rest=" ".join(" ".join(kept).split()))
