@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import cycle
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
@@ -20,7 +21,7 @@ from benchmarks.peers import SYSTEMS, Meter, Ours, System
 from benchmarks.support import megabytes
 from ledgerly.values import Json
 
-WARM, EACH, ASKED = 600, 50, 100
+WARM, EACH, ASKED, LONG_HISTORY = 600, 50, 100, 5000
 
 
 def main(locomo: Path, large: int = 100_000, systems: str = ",".join(SYSTEMS)) -> None:
@@ -65,6 +66,9 @@ def measure(name: str, locomo: Path, large: int) -> dict[str, float]:
         figures["warm recall: embedding the query, ms"] = 1000 * meter.seconds / len(questions)
         system.close()
 
+    for size in (LONG_HISTORY // 10, LONG_HISTORY) if name == "ledgerly" else ():
+        figures |= one_customer(pool, meter, size)
+
     with TemporaryDirectory() as folder:
         system, filled = SYSTEMS[name](Path(folder), meter), 0
         for size in (large // 10, large):
@@ -84,9 +88,26 @@ def measure(name: str, locomo: Path, large: int) -> dict[str, float]:
     return figures | {"peak memory, MB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
 
 
+def one_customer(pool: list[Json], meter: Meter, size: int) -> dict[str, float]:
+    """The pool is used again, on other tickets, until there are enough turns."""
+    turns = [turn | {"ticket_id": f"t{n // 20}"} for n, turn in zip(range(size), cycle(pool))]
+    with TemporaryDirectory() as folder:
+        system = Ours(Path(folder), meter)
+        system.add("first", pool[:EACH])
+        steps: dict[str, Callable[[], object]] = {
+            "write": partial(system.add, "c", turns),
+            "maintain": system.app.memory.maintain,
+            "erase": partial(system.app.erase, "c"),
+        }
+        figures = {f"{name} one customer's {size:,}, s": timed(meter, [step])[0] for name, step in steps.items()}
+        system.close()
+    return figures
+
+
 def upkeep(system: Ours, meter: Meter, size: int) -> dict[str, float]:
     memory = system.app.memory
     steps: dict[str, Callable[[], object]] = {
+        "write for 20 customers": lambda: [memory.remember(f"c{n}", f"Job J-{size} hangs.") for n in range(20)],
         "maintain, everyone new": memory.maintain,
         "maintain, again": memory.maintain,
         "maintain, one customer changed": lambda: (

@@ -2421,6 +2421,8 @@ human_request:
     - Let me talk to a person.
     - I need a human.
     - Let me talk to a real person.
+    - Get me a human.
+    - Give me someone real, please.
     - human please
     - I want your manager.
     - Please escalate this.

@@ -88,6 +88,17 @@ writing:
   verbs_of_means: [pay]
   # What a customer can have several of. "We run a campus in Perth" does not replace the one in Dundee.
   one_of_several: ['an? (?:\w+ )?(?:office|branch|warehouse|campus|site|shop|store|team|subsidiary)|sells?|ships?|operates?|trades? in']
+  # Words that do not narrow an attribute to one part of the customer.
+  filler:
+    - company|business|firm|organi[sz]ation|teams?|staff|everyone|everything|whole|entire|every|current|main|primary
+    - platform|infra\w*|stack|systems?|services?|apps?|product|provider|software|tools?|number|method|file|total
+    - account|subscription|invoices?|bills?|preferred|standard|records?|reference|future|annual|way|contract
+    - us(?:es?|ing)|run(?:s|ning)?|got|get|keeps?|works?|lives?|go(?:es)?|built|done|made?|pay\w*|paid|quote|put|need
+    - always|recently|finally|fully|usually|already|officially|via|through|onto|off|across|back|down|good|rather
+  # In "the invoice from June", the date is the thing's, and no fact starts on it.
+  dated_things: ['(?:invoices?|charge|bill|receipt|payment) from']
+  # "The billing I gave you was wrong" does not say which fact is taken back.
+  vague_names: [billing, time, preferred, reply, name]
 
 # The types of node that the agent links memories to.
 graph:
@@ -101,6 +112,7 @@ recall:
   parts:
     vector: 1.0
     keywords: 1.0
+    identifier: 2.0
     neighbours: 1.0
     ticket: 0.7
     theme: 0.9

@@ -1,7 +1,7 @@
-"""The attributes that open facts are about, such as hosting or the way of paying. `memory.yaml` lists them."""
+"""The attributes that open facts are about, such as hosting or the number of seats. `memory.yaml` lists them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pydantic import Field
@@ -17,17 +17,10 @@ _PARTICULAR = re.compile(r"(?<![\w'’-])(?:\d[\w,.-]*\w|\d|(?<!^)(?<![.!?] )(?!
 ADDITION = pattern("also|too|as well|another|in addition|second|additional")
 YEAR = pattern(r"(?<!since )(?<!as of )(?<!-)(?:fy ?)?((?:19|20)\d\d)(?!-)")
 _FROM_THE_OLD = pattern(r"from \S+(?: \S+)?(?= to\b)|(?:instead of|rather than) .*")
-_ALL_OF_IT = pattern(
-    r"company|business|firm|organi[sz]ation|teams?|staff|everyone|everything|whole|entire|every|current|main|primary",
-    r"platform|infra\w*|stack|systems?|services?|apps?|product|provider|software|tools?|number|method|file|total",
-    r"account|subscription|invoices?|bills?|preferred|standard|records?|reference|future|annual|way|contract",
-    r"us(?:es?|ing)|run(?:s|ning)?|got|get|keeps?|works?|lives?|go(?:es)?|built|done|made?|pay\w*|paid|quote|put|need",
-    r"always|recently|finally|fully|usually|already|officially|via|through|onto|off|across|back|down|good|rather",
-    r"(?:last|this|next|\w+ of) \w+|\w+ \w+ ago|today|yesterday",
+_WHEN = pattern(
+    r"(?:last|this|next|\w+ of) \w+|\w+ \w+ ago|today|yesterday|(?:since|as of) \d+",
     rf"(?:in|since|of|from|on) (?:\d\w* )?(?:{MONTH})(?: \d+)?",
-    r"(?:since|as of) \d+",
 )
-"""Words that do not narrow an attribute to one part of the customer."""
 
 
 class Attribute(Frozen):
@@ -45,9 +38,9 @@ class Stated(NamedTuple):
     named: bool
 
 
-def attribute_in(statement: str, attributes: Mapping[str, Attribute]) -> Stated | None:
+def attribute_in(statement: str, attributes: Mapping[str, Attribute], filler: Sequence[str] = ()) -> Stated | None:
     """The attribute that a statement gives a value, if there is just one."""
-    found = [stated for name, each in attributes.items() if (stated := _stated(statement, name, each))]
+    found = [stated for name, each in attributes.items() if (stated := _stated(statement, name, each, filler))]
     surest = [stated for stated in found if stated.named] or found
     return surest[0] if len(surest) == 1 else None
 
@@ -57,7 +50,7 @@ def particulars(text: str) -> list[str]:
     return _PARTICULAR.findall(text)
 
 
-def _stated(statement: str, name: str, attribute: Attribute) -> Stated | None:
+def _stated(statement: str, name: str, attribute: Attribute, filler: Sequence[str]) -> Stated | None:
     """Any word that is not the attribute, its value or filler narrows it: "5 unused seats", "our backups"."""
     names, values = compile_phrases(attribute.names), compile_phrases(attribute.values)
     named, known = bool(names.search(statement)), [match[0] for match in values.finditer(statement)]
@@ -69,6 +62,7 @@ def _stated(statement: str, name: str, attribute: Attribute) -> Stated | None:
     with_digits = [each for each in others if any(map(str.isdigit, each))]
     if not (value := known[-1:] or with_digits[:1] or others[-1:]):
         return None
-    for filler in (ASIDES, CHANGE, _ALL_OF_IT):
-        rest = filler.sub("", rest if known else rest.replace(value[0], ""))
+    rest = rest if known else rest.replace(value[0], "")
+    for idle in (ASIDES, CHANGE, _WHEN, compile_phrases(filler)):
+        rest = idle.sub("", rest)
     return Stated(name, terms(f"{name} {rest}"), value[0], named)

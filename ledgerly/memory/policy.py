@@ -30,11 +30,15 @@ class Writing(Frozen):
     past_events: list[Text]
     verbs_of_means: list[Text]
     one_of_several: Phrases
+    dated_things: Phrases
+    vague_names: list[Text]
+    filler: Phrases
 
 
 class RelevanceWeights(Frozen):
     vector: NonNegativeFloat
     keywords: NonNegativeFloat
+    identifier: NonNegativeFloat
     neighbours: NonNegativeFloat
     ticket: NonNegativeFloat
     theme: NonNegativeFloat
@@ -45,9 +49,8 @@ class RelevanceWeights(Frozen):
     @model_validator(mode="before")
     @classmethod
     def _without_what_has_gone(cls, values: object) -> object:
-        """A copy of the file from the first release has weights for two parts that the ranking no longer has."""
-        gone = ("identifier", "links")
-        return {name: v for name, v in values.items() if name not in gone} if isinstance(values, dict) else values
+        """A copy of the file from the first release has a weight for links, which no longer add to a rank."""
+        return {name: v for name, v in values.items() if name != "links"} if isinstance(values, dict) else values
 
 
 class Sway(Frozen):

@@ -174,7 +174,7 @@ def _shortlist(found: list[Recalled], policy: RecallPolicy) -> list[Recalled]:
 
     theirs = [entry for entry in found if entry.memory.source != "agent"]
     best = max((entry.score for entry in theirs), default=0)
-    leading = list(dict.fromkeys(entry.memory.ticket_id for entry in found))[:2]
+    leading = list(dict.fromkeys(entry.memory.ticket_id for entry in found if earns_its_place(entry)))[:2]
     said = [entry.memory.id for entry in theirs if earns_its_place(entry)][:RECALLED]
     # A note that matches is read with the message that it answers.
     said += [e.memory.id for e in theirs if e.memory.kind == "episodic" and e.memory.ticket_id in leading[:1]][:1]

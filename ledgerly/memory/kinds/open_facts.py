@@ -7,6 +7,7 @@ A model names the attribute, or it is looked up in `memory.yaml`. Without one, t
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 
 from ledgerly.language.dates import MONTH
 from ledgerly.language.mood import ASIDES, CHANGE, DENIAL
@@ -25,7 +26,7 @@ _PARTICULAR = (
 )
 _PLACE = re.compile(r"\b(?:in|at|for) ([A-Z][a-z]+)")
 _GIVEN_UP = pattern(
-    r"(?:switch|mov|migrat|chang|went|gone)\w*(?: \w+){0,3}? (?:from|off) (?P<old>.{2,40}?) (?:over )?(?:on)?to",
+    r"(?:\w+ed|went|gone)(?: \w+){0,3}? (?:from|off) (?P<old>.{2,40}?) (?:over )?(?:on)?to",
     r"(?:replaced|swapped|dropped|ditched|left) (?P<swapped>.{2,40}?) (?:with|for)",
     r"(?:instead of|rather than|in place of|has replaced|replaces) (?P<before>\w[\w ]{1,40})",
 )
@@ -64,13 +65,13 @@ def _key_of_what_is_given_up(statement: str, standing: Sequence[Memory]) -> str 
 
 
 def _key_by_attribute(statement: str, standing: Sequence[Memory], snapshot: Snapshot) -> str | None:
-    attributes = snapshot.policy.attributes
-    if not (found := attribute_in(statement, attributes)):
+    read = partial(attribute_in, attributes=snapshot.policy.attributes, filler=snapshot.policy.writing.filler)
+    if not (found := read(statement)):
         return None
     key = _key(found.words)
     # The first release keyed a fact by its words alone, so an older fact's attribute is read again.
     rival = next((fact for fact in standing if fact.key == key), None) or next(
-        (f for f in standing if (its := attribute_in(f.value or "", attributes)) and _key(its.words) == key), None
+        (f for f in standing if (its := read(f.value or "")) and _key(its.words) == key), None
     )
     if rival is None:
         return key

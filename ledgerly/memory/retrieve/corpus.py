@@ -31,7 +31,7 @@ class Corpus:
         self.memories = memories
         self.vectors = vectors
         self.records = records
-        """The links from memories to billing records, and between those."""
+        """The links from memories to records, and between those."""
         self.rows = np.arange(len(memories))
         self.kinds = np.array([KINDS.index(memory.kind) for memory in memories])
         self.exclusions: NDArray[np.str_] | None = None

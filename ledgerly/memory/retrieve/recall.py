@@ -117,6 +117,7 @@ class Retrieval:
                 memory = memory.replace(text=text, possibly_outdated=outdated)
             signals["sureness"] = relevance.sureness.item(row)
             signals |= {f"relevance.{name}": scores.item(row) for name, scores in relevance.parts.items()}
+            signals["relevance.links"] = 0.0  # a part of the first release, which programs may read by name
             rounded = {name: round(value, 3) for name, value in signals.items()}
             recalled.append(Recalled(memory=memory, score=score, signals=rounded))
         return Explanation(recalled=sorted(recalled, key=lambda r: -r.score), held_back=held_back)

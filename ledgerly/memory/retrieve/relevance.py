@@ -106,6 +106,7 @@ def relevance_of(query: Query, corpus: Corpus, allowed: Mask, embedder: Embedder
     parts = {
         "vector": vector,
         "keywords": keywords,
+        "identifier": weight.identifier * identified / max(len(identifiers), 1),
         "neighbours": weight.neighbours * context,
         "ticket": weight.ticket * _scaled(corpus.best_of_ticket(match), allowed),
         "theme": weight.theme * _theme(match, corpus),
@@ -184,7 +185,7 @@ def _theme(match: Scores, corpus: Corpus) -> Scores:
 
 
 def _linked(match: Scores, corpus: Corpus) -> Mask:
-    """The memories about the same billing records as the best matches. They may come along, but gain no rank."""
+    """The memories about the same records as the best matches. They may come along, but gain no rank."""
     if corpus.records is None:
         return np.zeros(len(corpus), dtype=np.bool_)
     seeds = [node(corpus.memories[row].id) for row in np.argsort(-match, kind="stable")[:3] if match[row] > 0]

@@ -13,7 +13,6 @@ from ledgerly.memory.store.snapshot import Snapshot
 from ledgerly.memory.update import supersession
 
 _IN_FORCE = ("current", "scheduled", "outranked")
-_SAY_TOO_LITTLE = set(terms("billing time preferred reply name"))
 
 
 def apply(snapshot: Snapshot, observation: Observation, taken: Retraction) -> bool:
@@ -31,7 +30,7 @@ def apply(snapshot: Snapshot, observation: Observation, taken: Retraction) -> bo
     if taken.only_if_named:
         targets = [fact for fact in standing if not fact.data.get("denies") and _value_is_in(what, fact, fields)]
     elif taken.of_a_detail:
-        targets = _called(standing, what, fields)
+        targets = _called(standing, what, fields, snapshot.policy.writing)
     else:
         targets = _named(standing, what, fields) if what else []
         # Words that name no fact only excuse the slip ("I had the wrong file open"), if they follow it on its ticket.
@@ -68,10 +67,10 @@ def _named(standing: list[Memory], what: str, fields: ProfileFields) -> list[Mem
     return best if most == len(named) or len(best) == 1 else []
 
 
-def _called(standing: list[Memory], what: str, fields: ProfileFields) -> list[Memory]:
-    """The one fact that goes by all of these words. "The invoice number" is not the VAT number."""
+def _called(standing: list[Memory], what: str, fields: ProfileFields, policy: Writing) -> list[Memory]:
+    """The one fact that goes by all of these words. "The phone number" is not the VAT number."""
     named = set(terms(re.sub(r"(?i)(?<=mail) address|\b(?:number|id|details)\b", "", what)))
-    if named <= _SAY_TOO_LITTLE:
+    if named <= set(terms(" ".join(policy.vague_names))):
         return []
     labels = {fact.id: fields[fact.key].label for fact in standing if fact.key and fact.key in fields}
     by_label = [fact for fact in standing if named <= set(terms(labels.get(fact.id, "")))]

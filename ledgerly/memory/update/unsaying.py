@@ -61,7 +61,7 @@ def _spellings(fact: Memory, snapshot: Snapshot) -> list[str]:
 
 
 def _however_spaced(spelling: str) -> str:
-    """Matches "DE 123 456" for DE123456, but no longer word. A lone name keeps its capital: Bill is no bill."""
+    """Matches "DE 123 456" for DE123456, but no longer word. A lone name keeps its capital: Rose is no rose."""
     letters = r"[^\w@]{0,3}".join(map(re.escape, re.findall(r"[\w@]", spelling)))
     any_case = "" if spelling.isalpha() and spelling.istitle() else "i"
     return rf"(?<![\w@])(?{any_case}:{letters})(?![\w@]|\.[a-z])"

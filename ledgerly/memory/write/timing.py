@@ -7,6 +7,7 @@ from dateutil.relativedelta import relativedelta
 
 from ledgerly.language.dates import MONTH, Period, period_in
 from ledgerly.language.mood import PAST, TEMPORARY
+from ledgerly.language.phrases import compile_phrases
 from ledgerly.language.sentences import clauses, pattern, sentences
 from ledgerly.language.terms import words
 from ledgerly.memory.observe import Claim, Observation
@@ -24,7 +25,7 @@ _STANDING = pattern(
 _FUTURE = pattern(r"will|\w+'ll|going to|(?:tak(?:es?|ing)) over|becomes?|mov(?:es?|ing)|switch(?:es|ing)?|changes")
 _PRESENT = pattern(r"is|are|am|has|have|now|since|\w+'(?:re|ve|m)|please|should|t(?:ook|aken) over|moved|changed")
 _OPENS = r"(?:as (?:of|from)|starting(?: on| in| from)?|beginning(?: on| in)?|effective(?: from)?|with effect from)"
-_STARTS = pattern(_OPENS, r"(?<!invoice )(?<!invoices )(?<!charge )(?<!bill )(?<!receipt )(?<!payment )from")
+_STARTS = pattern(_OPENS, "from")
 _STARTS_IF_AHEAD = pattern(r"from|on|in|after|at", r"(?=next |tomorrow)\w+")
 _ONLY_A_DATE = pattern(_OPENS, "from|on|in|after|at|next|tomorrow")
 _COUNTS = "one two three four five six seven eight".split()  # noqa: SIM905
@@ -54,7 +55,7 @@ def timed(claim: Claim, observation: Observation, policy: Writing) -> Claim:
             return claim.replace(since=past.start, until=past.end, denies=False)
         if _LONG_AGO.search(sentence) or _WAS_SO.search(claim.quote):
             return claim.replace(denies=True)
-    since = claim.since or _start(claim, sentence, observation)
+    since = claim.since or _start(claim, sentence, observation, policy)
     since = since if since and since > at else None  # "since March" does not rewrite what was on file until today
     until = claim.until or (None if since else _end(sentence, at, policy))
     return claim.replace(since=since, until=until if until and until > (since or at) else None)
@@ -69,10 +70,10 @@ def _past_years(told: str, at: datetime) -> Period | None:
     return Period(start, end, years[0]) if start < end <= at else None
 
 
-def _start(claim: Claim, sentence: str, observation: Observation) -> datetime | None:
+def _start(claim: Claim, sentence: str, observation: Observation, policy: Writing) -> datetime | None:
     """The date in the claim's own clause, or in one that only gives a date. A bare "will" looks back for it."""
     own = [c for c in clauses(sentence) if c in claim.quote or claim.quote in c or _ONLY_A_DATE.match(c)]
-    found = _date_in(", ".join(own), observation.at)
+    found = _date_in(compile_phrases(policy.dated_things).sub("", ", ".join(own)), observation.at)
     if found is None and re.search(r"(?i)\bwill\b", claim.quote):
         lead = (observation.reading or observation.text).partition(claim.quote)[0]
         found = _date_in(" ".join(["will", *sentences(lead)[-2:]]), observation.at)

@@ -46,7 +46,7 @@ def one(visit: Visit, id: str, as_of: date | Literal[""] = "") -> Response:
         as_of=as_of,
         then=then or visit.app.now(),
         profile=memory.profile(id, as_of=then),
-        waiting=waiting,
+        contested=waiting,
         facts=[each for each in (*standing, *ahead) if each.kind != "episodic"],
         episodes=[each for each in standing if each.kind == "episodic"][: -MOST_SHOWN - 1 : -1],
         gone=[] if then else [each for each in everything if each.id not in shown][: -MOST_SHOWN - 1 : -1],
