@@ -18,7 +18,7 @@ from ledgerly.intake.messages import Contact
 from ledgerly.intake.senders import Senders
 from ledgerly.simulation.queue_run import play_message, queue_app
 from ledgerly.simulation.queues import Graded, QueueMessage, QueueReport, read_queue
-from ledgerly.support.turn import Usage
+from ledgerly.values import Usage
 
 
 def main(folder: Path, out: Path) -> None:

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 from ledgerly.errors import LedgerlyError
 
 if TYPE_CHECKING:
+    from ledgerly.agent.progress import Progress
     from ledgerly.app import Ledgerly
     from ledgerly.memory.model import Memory, Recalled
     from ledgerly.support.actions.base import Action
     from ledgerly.support.approvals import Approval
     from ledgerly.support.tickets import Outcome
 
-__all__ = ["Action", "Approval", "Ledgerly", "LedgerlyError", "Memory", "Outcome", "Recalled"]
+__all__ = ["Action", "Approval", "Ledgerly", "LedgerlyError", "Memory", "Outcome", "Progress", "Recalled"]
 
 _MODULES = {
     "Action": "support.actions.base",
@@ -20,6 +21,7 @@ _MODULES = {
     "Ledgerly": "app",
     "Memory": "memory.model",
     "Outcome": "support.tickets",
+    "Progress": "agent.progress",
     "Recalled": "memory.model",
 }
 

@@ -1,40 +1,45 @@
 """The `Ledgerly` class, which is the public API. `wiring.py` puts its parts together."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from asyncio import wrap_future
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
 from contextvars import ContextVar
-from datetime import UTC, datetime
+from datetime import datetime
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from ledgerly.agent.context import Context
+from ledgerly.agent.progress import Progress
 from ledgerly.agent.runner import TicketRunner
+from ledgerly.agent.streaming import TurnThreads
 from ledgerly.billing.backend import Backend
 from ledgerly.billing.choice import Billing
 from ledgerly.display import Listing
-from ledgerly.errors import InvalidInputError, LedgerlyError, ModelError
+from ledgerly.errors import InvalidInputError, LedgerlyError
 from ledgerly.guards.redaction import Redacted
 from ledgerly.memory.model import KINDS, Memory
 from ledgerly.memory.store.sql import MemoryStore
 from ledgerly.parts import checked_parts
-from ledgerly.policy_files import PolicyFiles
+from ledgerly.policy_files import policy_files_for
 from ledgerly.policy_folder import Policies
 from ledgerly.settings import read_settings
 from ledgerly.storage.stores import open_stores
 from ledgerly.support.actions.base import Action
 from ledgerly.support.approvals import Approval
 from ledgerly.support.learning.lessons import Lessons
+from ledgerly.support.learning.reflection import unlearn
 from ledgerly.support.threads import Thread
-from ledgerly.support.tickets import Feedback, Outcome, Status, Ticket, TicketQuery
+from ledgerly.support.tickets import Feedback, Message, Outcome, Status, Ticket, TicketQuery, new_message, new_ticket_id
 from ledgerly.tokens import Tokens
 from ledgerly.upkeep import backup as backups
 from ledgerly.upkeep.erasure import Eraser, Receipt
 from ledgerly.upkeep.export import export
 from ledgerly.upkeep.retention import expire_threads
 from ledgerly.upkeep.scan import files_holding, needle
-from ledgerly.values import Clock, Id, Json, Moment, checked
+from ledgerly.values import Clock, Id, Json, checked, checked_clock
 from ledgerly.wiring import Wiring
 
 if TYPE_CHECKING:
@@ -71,11 +76,9 @@ class Ledgerly:
         """
         settings = read_settings()
         self.home = settings.folder(home)
-        self._clock = clock or (lambda: datetime.now(UTC))
-        self.now()  # a bad clock fails here, before anything is opened
+        self._clock = checked_clock(clock)
         parts = checked_parts(model, embeddings, billing, tools, actions)
-        own_policies = self.home / "policies"
-        files = PolicyFiles(settings.policies or (own_policies if own_policies.is_dir() else None))
+        files = policy_files_for(self.home, settings.policies)
         self._wiring = Wiring(settings, Policies.load(files, parts), parts, self.now, sandbox)
 
         with ExitStack() as opened:
@@ -86,6 +89,7 @@ class Ledgerly:
             self._install_knowledge(novice)
             if RECOVER_ON_OPENING.get():
                 self._start()
+            self._turns = opened.enter_context(closing(TurnThreads()))
             self._opened = opened.pop_all()
 
     def handle(
@@ -102,11 +106,38 @@ class Ledgerly:
 
         `unverified` is for a sender who only claims to be the customer. The reviewer is told, and no fact changes.
         """
-        if message_id and at and self._erased_since(customer_id, at):
-            raise InvalidInputError(
-                f"{customer_id} was erased after this message was sent, so it is not taken in again."
-            )
-        return self._runner.handle(customer_id, text, ticket_id, message_id, at or self.now(), unverified)
+        return self._runner.handle(self._message(customer_id, text, ticket_id, message_id, at, unverified))
+
+    async def ahandle(
+        self,
+        customer_id: str,
+        text: str,
+        *,
+        ticket_id: str | None = None,
+        message_id: str | None = None,
+        at: datetime | None = None,
+        unverified: bool = False,
+    ) -> Outcome:
+        """`handle`, without blocking the event loop. A turn that has begun runs to its end, even if you cancel."""
+        turn = partial(self.handle, ticket_id=ticket_id, message_id=message_id, at=at, unverified=unverified)
+        return await wrap_future(self._turns.start(partial(turn, customer_id, text)))
+
+    def stream(
+        self,
+        customer_id: str,
+        text: str,
+        *,
+        ticket_id: str | None = None,
+        message_id: str | None = None,
+        at: datetime | None = None,
+        unverified: bool = False,
+    ) -> Iterator[Progress | Outcome]:
+        """`handle`, yielding a `Progress` as each node finishes, and last the `Outcome`.
+
+        The turn begins when you ask for the first event, and runs to its end even if you stop reading.
+        """
+        message = self._message(customer_id, text, ticket_id, message_id, at, unverified)
+        yield from self._turns.stream(partial(self._runner.handle, message))
 
     def approvals(self, *, history: bool = False) -> list[Approval]:
         """The pending approvals, oldest first. With `history`, the decided ones too."""
@@ -192,13 +223,10 @@ class Ledgerly:
 
     def now(self) -> datetime:
         """The time by the clock that was given, in UTC."""
-        now = self._clock()
-        if not isinstance(now, datetime) or now.tzinfo is None:
-            raise InvalidInputError(f"The clock returned {now!r}. It must return a datetime with a time zone.")
-        return now.astimezone(UTC)
+        return self._clock()
 
     def close(self) -> None:
-        """Finish the background writes and release the folder."""
+        """Finish the turns and the writes that run in the background, and release the folder."""
         self._opened.close()
 
     def __enter__(self) -> Self:
@@ -213,7 +241,9 @@ class Ledgerly:
         self.billing = cast(Billing, context.backend)
         self.memory = context.memory
         self.lessons = Lessons(context.learner)
-        self._eraser = Eraser(self._stores, self._memory_store, context)
+        self._eraser = Eraser(
+            self._stores, self._memory_store, context.clock, partial(unlearn, context.learner), context.ledger.abandon
+        )
         self._runner = TicketRunner(context, self._stores, self._eraser.delete_rows)
         self.graph = self._runner.graph
         """The compiled graph, for reading states and checkpoints. Only `handle` and the decisions should run it."""
@@ -226,12 +256,7 @@ class Ledgerly:
             shared.install(*((policies.bare_runbooks(), {}) if is_novice else (policies.runbooks, policies.lessons)))
 
     def _start(self) -> None:
-        try:
-            self._memory_store.vectors.check_embedder()
-        except ModelError as error:
-            if not self._memory_store.vectors.made_with():
-                raise
-            log.warning("%s Until then, no ticket can be handled and no memory searched.", error)  # erasure needs none
+        self._memory_store.vectors.check_embedder_on_opening()
         self._recover(self._context.ledger.settle)
 
     def _recover(self, settle: Callable[[], object]) -> None:
@@ -246,6 +271,12 @@ class Ledgerly:
         self._recover(self._runner.follow_up_refunds)
         return expire_threads(self._stores, self._context)
 
-    def _erased_since(self, customer_id: str, at: datetime) -> bool:
-        receipts = self.erasures(checked(Id, customer_id, "customer_id"))
-        return any(receipt.requested_at > checked(Moment, at, "at") for receipt in receipts)
+    def _message(
+        self, customer_id: str, text: str, ticket_id: str | None, id: str | None, at: datetime | None, unverified: bool
+    ) -> Message:
+        message = new_message(customer_id, text, ticket_id or new_ticket_id(), id, at or self.now(), unverified)
+        if id and at and any(receipt.requested_at > message.at for receipt in self.erasures(message.customer_id)):
+            raise InvalidInputError(
+                f"{customer_id} was erased after this message was sent, so it is not taken in again."
+            )
+        return message

@@ -1,7 +1,7 @@
 """The parts that a user brings. Each is checked at the start, and a bad one is refused with its name and the cause."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from inspect import iscoroutinefunction, signature
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from ledgerly.agent.own_tools import arguments_of
 from ledgerly.agent.tools import TOOLS
 from ledgerly.billing.backend import Backend
 from ledgerly.errors import InvalidInputError
+from ledgerly.own_models import check_methods, check_models, named
 from ledgerly.support.actions.base import Action
 from ledgerly.support.actions.plan_change import PlanChange
 from ledgerly.support.actions.refund import Refund
@@ -38,12 +39,9 @@ class Parts:
 
 
 def checked_parts(model: Any, embeddings: Any, billing: Any, tools: Iterable[Any], actions: Iterable[Any]) -> Parts:
-    if model is not None:
-        _check_model(model)
-    if embeddings is not None:
-        _check_methods("embeddings", embeddings, ["embed_documents", "embed_query"], "a LangChain Embeddings")
+    check_models(model, embeddings)
     if billing is not None:
-        _check_methods("billing", billing, _BACKEND_METHODS, "a ledgerly.billing.Backend")
+        check_methods("billing", billing, _BACKEND_METHODS, "a ledgerly.billing.Backend")
     taken = {*LOOK_UPS, *TOOLS, *OUR_ACTIONS}
     own_tools = {_claimed(tool.name, "tools", taken): tool for tool in map(_checked_tool, _listed("tools", tools))}
     own_actions = map(_checked_action, _listed("actions", actions))
@@ -51,30 +49,15 @@ def checked_parts(model: Any, embeddings: Any, billing: Any, tools: Iterable[Any
     return Parts(model, embeddings, billing, own_tools, {_claimed(a.name, "actions", taken): a for a in own_actions})
 
 
-def _check_model(model: object) -> None:
-    from langchain_core.language_models import BaseChatModel  # slow to import, and the built-in reasoner needs none
-
-    if not isinstance(model, BaseChatModel):
-        hint = " To name a model, set LEDGERLY_MODEL." * isinstance(model, str)
-        raise InvalidInputError(f"model: {_named(model)} is not a LangChain BaseChatModel.{hint}")
-
-
-def _check_methods(argument: str, part: object, methods: Sequence[str], kind: str) -> None:
-    if isinstance(part, type):
-        raise InvalidInputError(f"{argument}: {_named(part)} is a class. Give an instance of it.")
-    if missing := [name for name in methods if not callable(getattr(part, name, None))]:
-        raise InvalidInputError(f"{argument}: {_named(part)} is not {kind}. It lacks {', '.join(missing)}.")
-
-
 def _listed(argument: str, parts: Iterable[Any] | None) -> list[Any]:
     if isinstance(parts, BaseTool | type | str) or not isinstance(parts or (), Iterable):
-        raise InvalidInputError(f"{argument}: expected a list, and got {_named(parts)}. Put it in brackets.")
+        raise InvalidInputError(f"{argument}: expected a list, and got {named(parts)}. Put it in brackets.")
     return list(parts or ())
 
 
 def _checked_tool(tool: object) -> BaseTool:
     if not isinstance(tool, BaseTool):
-        raise InvalidInputError(f"tools: {_named(tool)} is not a LangChain tool. Decorate it with @tool.")
+        raise InvalidInputError(f"tools: {named(tool)} is not a LangChain tool. Decorate it with @tool.")
     shown = _schema("tools", tool.name, tool)
     if customer := next(_customer_arguments(shown), None):
         raise InvalidInputError(
@@ -90,7 +73,7 @@ def _checked_tool(tool: object) -> BaseTool:
 def _checked_action(action: object) -> type[Action]:
     if not (isinstance(action, type) and issubclass(action, Action)):
         hint = " Give the class, and not an instance." * isinstance(action, Action)
-        raise InvalidInputError(f"actions: {_named(action)} is not a subclass of ledgerly.Action.{hint}")
+        raise InvalidInputError(f"actions: {named(action)} is not a subclass of ledgerly.Action.{hint}")
     if fault := _fault_of(action):
         raise InvalidInputError(f"actions: {action.__name__} {fault}.")
     return action
@@ -143,9 +126,3 @@ def _claimed(name: str, argument: str, taken: set[str]) -> str:
         raise InvalidInputError(f"{argument}: the name {name} is taken by another tool, action or intent.")
     taken.add(name)
     return name
-
-
-def _named(part: object) -> str:
-    if isinstance(part, str):
-        return repr(part[:60])
-    return str(getattr(part, "__name__", None) or getattr(part, "name", None) or type(part).__name__)

@@ -110,6 +110,11 @@ class PolicyFiles:
         return checked(shape, values, str(self.path(name)), PolicyError)
 
 
+def policy_files_for(home: Path, named: Path | None) -> PolicyFiles:
+    """The folder that the settings name, or else the data folder's own, if it has one."""
+    return PolicyFiles(named or (home / "policies" if (home / "policies").is_dir() else None))
+
+
 def load_yaml(path: Path, shape: type[T]) -> T:
     values = _parse(path)
     return checked(shape, values, f"{path} is empty" if values is None else str(path), PolicyError)

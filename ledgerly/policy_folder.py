@@ -8,10 +8,9 @@ from typing import Self
 from ledgerly.agent.tools import TOOLS
 from ledgerly.billing.policy import RefundPolicy
 from ledgerly.errors import PolicyError
-from ledgerly.guards.screening import Screening
+from ledgerly.guards.screening import MemoryFile
 from ledgerly.memory.kinds.procedural import Runbook, written_out
 from ledgerly.memory.kinds.reflective import Lesson
-from ledgerly.memory.policy import MemoryPolicy
 from ledgerly.parts import OUR_ACTIONS, Parts
 from ledgerly.policy_files import PolicyFiles
 from ledgerly.reasoning.builtin.fact_rules import FactRules
@@ -23,10 +22,6 @@ from ledgerly.support.registry import Registry
 from ledgerly.support.replies import Replies
 
 _IF_YOUR_OWN = " If it is one of your own parts, pass it to Ledgerly, or set LEDGERLY_APP."
-
-
-class MemoryFile(MemoryPolicy):
-    screening: Screening
 
 
 class LessonEntry(Lesson):

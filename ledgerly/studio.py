@@ -5,21 +5,43 @@ It has a folder of its own, since Studio has no login and keeps its threads outs
 
 import atexit
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import cache
 from threading import Lock
 from typing import Any, cast
 
+from langgraph.config import get_config
+from pydantic import BaseModel, Field
+
 from ledgerly.agent.context import Context
 from ledgerly.app import Ledgerly
+from ledgerly.billing.sandbox import Sandbox
+from ledgerly.errors import NotFoundError
 from ledgerly.samples import SampleClock, sample_app
+from ledgerly.support.tickets import Message
 
 _opening = Lock()
 
 
-@dataclass(frozen=True)
-class StudioContext:
-    """Stands in for the graph's `Context`. Studio can pass only JSON, so this opens the sandbox on first use."""
+class RunSettings(BaseModel):
+    """Studio can pass only JSON, so this stands in for the graph's `Context`, and opens the sandbox on first use."""
+
+    customer_id: str = Field(
+        default="cus_fernhill",
+        title="Customer",
+        description="Who is writing: cus_fernhill, cus_okapi, cus_tern, cus_juniper or cus_moss.",
+    )
+
+    def customer_for(self, so_far: str) -> str:
+        """A customer who was chosen comes before the thread's, and the thread's before the default."""
+        chosen = self.customer_id if "customer_id" in self.model_fields_set else None
+        return chosen or get_config()["configurable"].get("customer_id") or so_far or RunSettings().customer_id
+
+    def admit(self, message: Message) -> None:
+        try:
+            sandbox()._context.admit(message)
+        except NotFoundError:
+            known = ", ".join(customer.id for customer in cast(Sandbox, sandbox().billing).customers(10))
+            raise NotFoundError(f"No customer has the id {message.customer_id}. Choose one of {known}.") from None
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -27,7 +49,7 @@ class StudioContext:
         return getattr(sandbox()._context, name)
 
 
-CONTEXT = cast(Context, StudioContext())
+CONTEXT = cast(Context, RunSettings())
 
 
 def sandbox() -> Ledgerly:

@@ -34,6 +34,17 @@ class Frozen(BaseModel):
         return self.model_dump(mode="json")
 
 
+class Usage(BaseModel):
+    """Calls to the LLM, and their tokens as the server counted them."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
+
+
 def _in_utc(moment: datetime) -> datetime:
     try:
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
@@ -104,6 +115,19 @@ def checked(shape: type[T], value: object, where: str, error: type[Exception] = 
 
 
 _adapter = cache(TypeAdapter)
+
+
+def checked_clock(clock: Clock | None) -> Clock:
+    """A clock that gives UTC. A bad one fails here, before anything is opened."""
+
+    def now() -> datetime:
+        time = clock() if clock else datetime.now(UTC)
+        if not isinstance(time, datetime) or time.tzinfo is None:
+            raise InvalidInputError(f"The clock returned {time!r}. It must return a datetime with a time zone.")
+        return time.astimezone(UTC)
+
+    now()
+    return now
 
 
 def explain(invalid: ValidationError, most: int = 5) -> str:

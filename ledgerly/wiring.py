@@ -18,6 +18,7 @@ from ledgerly.billing.records import Plan
 from ledgerly.errors import BillingError
 from ledgerly.help_centre.search import HelpCentre
 from ledgerly.language.embedder import Embedder, shared_embedder
+from ledgerly.language.own_embedder import embedder_for
 from ledgerly.memory.long_term import LongTermMemory
 from ledgerly.memory.store.sql import MemoryStore
 from ledgerly.memory.write.queue import WriteQueue
@@ -52,11 +53,7 @@ class Wiring:
 
     def embedder(self) -> Embedder:
         """The embedder for memory and the help articles."""
-        if self.parts.embeddings is None:
-            return shared_embedder(self.settings.embedder)
-        from ledgerly.language.own_embedder import OwnEmbedder
-
-        return OwnEmbedder(self.parts.embeddings)
+        return embedder_for(self.parts.embeddings, self.settings.embedder)
 
     def context(
         self, stores: Stores, store: MemoryStore, tend_threads: Callable[[], int], opened: ExitStack

@@ -70,10 +70,13 @@ def how_many(request):
 @pytest.fixture(autouse=True)
 def no_real_model(monkeypatch):
     """No test can reach a paid service or a developer's own data, whatever their shell has set."""
+    for name in filter(is_a_developers, list(os.environ)):
+        monkeypatch.delenv(name)
+
+
+def is_a_developers(variable):
     prefixes = ("LEDGERLY_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_", "STRIPE_")
-    for name in list(os.environ):
-        if name.startswith(prefixes) and name != "LEDGERLY_EMBEDDER":
-            monkeypatch.delenv(name)
+    return variable.startswith(prefixes) and variable != "LEDGERLY_EMBEDDER"
 
 
 @pytest.fixture

@@ -53,6 +53,10 @@ class Context:
     replies: Replies
     help_centre: HelpCentre
 
+    def customer_for(self, so_far: str) -> str:
+        """Who is writing, if the input does not say. `so_far` is the thread's customer. Studio reads its settings."""
+        return so_far
+
     def admit(self, message: Message) -> None:
         """Raise if the message cannot be handled. Nothing has been written when this runs."""
         if self.backend.customer(message.customer_id) is None:

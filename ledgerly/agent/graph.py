@@ -9,6 +9,7 @@ from functools import wraps
 from typing import Any
 
 from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
 from ledgerly.agent.context import Context
@@ -20,20 +21,29 @@ from ledgerly.agent.nodes.execute import execute
 from ledgerly.agent.nodes.gather import gather
 from ledgerly.agent.nodes.human_approval import human_approval, if_decided, if_waiting
 from ledgerly.agent.nodes.read_memory import read_memory
-from ledgerly.agent.nodes.receive import receive
+from ledgerly.agent.nodes.receive import after_receive, receive
 from ledgerly.agent.nodes.record import record
 from ledgerly.agent.nodes.route import by_lane, route
 from ledgerly.agent.nodes.tools import after_tools, tools
 from ledgerly.agent.nodes.validate import validate
 from ledgerly.agent.nodes.write_memory import write_memory
-from ledgerly.agent.state import State, TicketInput, Update
+from ledgerly.agent.progress import notes_on
+from ledgerly.agent.state import UNCHECKED, State, TicketInput, TicketOutput, Update
 
 Node = Callable[[Any, Runtime[Context]], Update]
 
 
-def build_graph(default: Context) -> StateGraph[State, Context, TicketInput, State]:
+class SupportGraph(StateGraph[State, Context, TicketInput, TicketOutput]):
+    def compile(self, *args: Any, **options: Any) -> CompiledStateGraph[State, Context, TicketInput, TicketOutput]:
+        """LangGraph streams every key of the state, whatever the output schema says, unless it is told which."""
+        graph = super().compile(*args, **options)
+        graph.stream_channels = [key for key in State.model_fields if key not in UNCHECKED]
+        return graph
+
+
+def build_graph(default: Context) -> SupportGraph:
     """`default` serves a run that is given no context of its own."""
-    graph = StateGraph(State, type(default), input_schema=TicketInput)
+    graph = SupportGraph(State, type(default), input_schema=TicketInput, output_schema=TicketOutput)
     for node in (
         *(receive, read_memory, route, answer, gather, act, tools, validate),
         *(draft, evaluate, write_memory, record, human_approval, execute),
@@ -41,7 +51,7 @@ def build_graph(default: Context) -> StateGraph[State, Context, TicketInput, Sta
         graph.add_node(node.__name__, _with_default(default, _traced(node)))
 
     graph.add_edge(START, "receive")
-    graph.add_edge("receive", "read_memory")
+    graph.add_conditional_edges("receive", after_receive, ["read_memory", "human_approval", END])
     graph.add_edge("read_memory", "route")
     graph.add_conditional_edges("route", _with_default(default, by_lane), ["answer", "act", "gather", "validate"])
     graph.add_edge("answer", "validate")
@@ -59,11 +69,12 @@ def build_graph(default: Context) -> StateGraph[State, Context, TicketInput, Sta
 
 
 def _traced(node: Node) -> Node:
-    """The node, adding its name to the turn's `path`, which the console shows."""
+    """The node, adding its name to the turn's `path`, which the console shows, and saying what it did."""
 
     @wraps(node)
     def run(state: Any, runtime: Runtime[Context]) -> Update:
-        return node(state, runtime) | Update(path=[node.__name__])
+        update = node(state, runtime)
+        return update | Update(path=[node.__name__], progress=notes_on(node.__name__, state, update))
 
     return run
 

@@ -4,9 +4,11 @@ Both follow LangChain's human-in-the-loop shape. Anything that is not plainly an
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 from pydantic import BaseModel, Field
+from pydantic_core import from_json
 
 from ledgerly.errors import ApprovalError
 from ledgerly.guards.redaction import redact
@@ -49,7 +51,9 @@ class _Answer(BaseModel):
 
 def request(approvals: Sequence[Approval], registry: Registry, refused_answer: str | None) -> Json:
     payload: Json = {
-        "action_requests": [{"name": a.action, "args": a.args, "description": _describe(a)} for a in approvals],
+        "action_requests": [
+            {"name": a.action, "args": a.args, "description": _describe(a, refused_answer)} for a in approvals
+        ],
         "review_configs": [
             {
                 "action_name": a.action,
@@ -88,18 +92,29 @@ def _review(choice: _Choice, approval: Approval, by: str, registry: Registry) ->
         return Review(approval=approval, approved=True, by=by)
     if not edited or edited.name != approval.action:
         raise ApprovalError(f"An edit of {approval.id} must give edited_action, with the name {approval.action}.")
-    args = action.with_edits(approval, edited.args)
+    edits = {name: _as_meant(edit, approval.args.get(name)) for name, edit in edited.args.items()}
+    args = action.with_edits(approval, edits)
     return Review(approval=approval, approved=True, by=by, edited_args=args if args != approval.args else None)
 
 
-def _describe(approval: Approval) -> str:
+def _as_meant(edit: object, proposed: object) -> object:
+    """A form sends every edit as text, so "2500" in the place of a number is that number."""
+    if isinstance(edit, str) and not isinstance(proposed, str | None):
+        with suppress(ValueError):
+            return from_json(edit)
+    return edit
+
+
+def _describe(approval: Approval, refused_answer: str | None) -> str:
     return "\n".join(
         [
+            *([f"Your answer was refused. {refused_answer}"] if refused_answer else []),
             f"{approval.summary}, under policy {approval.policy_version}.",
             *approval.warnings,
             f"Diagnosis: {approval.diagnosis}",
             *(f"Customer: {message}" for message in approval.messages),
             *approval.evidence.timeline(),
             *(f"Memory ({memory.kind}): {memory.text}" for memory in approval.memories),
+            *(["To edit the amount, give it in minor units, such as cents."] if approval.currency else []),
         ]
     )

@@ -3,26 +3,26 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
-from typing import Any
-from uuid import uuid4
+from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.types import Command, Interrupt, StateSnapshot
+from langgraph.types import Command, Interrupt, StateSnapshot, StreamMode
 
 from ledgerly.agent import upgrade
 from ledgerly.agent.context import Context
 from ledgerly.agent.graph import build_graph
 from ledgerly.agent.interrupts import read_answer
+from ledgerly.agent.progress import Progress
 from ledgerly.agent.rebuild import rebuilt
 from ledgerly.agent.state import ThreadState
-from ledgerly.errors import ApprovalError, BillingError, ModelError, StorageError
+from ledgerly.agent.streaming import Listener
+from ledgerly.errors import ApprovalError, BillingError, InvalidInputError, ModelError, StorageError
 from ledgerly.memory.working import Line
 from ledgerly.storage.stores import Stores
 from ledgerly.support.approvals import Approval
 from ledgerly.support.learning.feedback import take_feedback
 from ledgerly.support.threads import Thread, answer_in_person
-from ledgerly.support.tickets import Feedback, Message, Outcome, new_message
+from ledgerly.support.tickets import Feedback, Message, Outcome
 from ledgerly.values import Json
 
 log = logging.getLogger(__name__)
@@ -40,22 +40,21 @@ class TicketRunner:
         self._recovered: dict[str, Outcome] = {}
         self.graph = build_graph(context).compile(checkpointer=stores.checkpoints)
 
-    def handle(
-        self, customer_id: str, text: str, ticket_id: str | None, message_id: str | None, at: datetime, unverified: bool
-    ) -> Outcome:
-        message = new_message(customer_id, text, ticket_id or f"tkt_{uuid4().hex[:12]}", message_id, at, unverified)
+    def handle(self, message: Message, listener: Listener | None = None) -> Outcome:
         with self._serving(message.customer_id), self._locks.hold("ticket", message.ticket_id):
             self._context.admit(message)
             if first := self._context.tickets.first_outcome(message.customer_id, message.id):
                 return first
             # Stored before the graph runs, so that there is no checkpoint which erasure could not find.
             self._context.tickets.receive(message)
-            return self._answer(message)
+            return self._answer(message, listener)
 
     def decide(self, approval_id: str, choice: Json, by: str) -> Outcome:
         approvals = self._context.approvals
         approval = approvals.get(approval_id)
         answer = {"by": by, "decisions": [choice | {"approval_id": approval.id}]}
+        if edited := choice.get("edited_action"):  # a program's edits must have the right types, unlike a form's
+            self._context.registry.require_action(approval).with_edits(approval, edited["args"])
         [review] = read_answer(answer, [approval], self._context.registry)
         with self._serving(approval.customer_id) as finished:
             approval = approvals.get(approval_id)
@@ -158,10 +157,10 @@ class TicketRunner:
                 self._context.tickets.change(ticket_id, status="escalated", escalation=cause)
         return finished
 
-    def _answer(self, message: Message) -> Outcome:
+    def _answer(self, message: Message, listener: Listener | None = None) -> Outcome:
         self._make_current(message.ticket_id)
         entry = message.model_dump(mode="json", include={"customer_id", "text", "at", "unverified"})
-        return self._run(message.ticket_id, entry | {"message_id": message.id})
+        return self._run(message.ticket_id, entry | {"message_id": message.id}, listener)
 
     def _state(self, ticket_id: str) -> StateSnapshot:
         self._make_current(ticket_id)
@@ -191,9 +190,19 @@ class TicketRunner:
             state, after = upgrade.upgrade(old, next_nodes, self._context)
             self.graph.update_state(_thread(ticket_id), state, as_node=after)
 
-    def _run(self, ticket_id: str, entry: Any) -> Outcome:
-        state = self.graph.invoke(entry, _thread(ticket_id), context=self._context, durability="sync")
+    def _run(self, ticket_id: str, entry: Any, listener: Listener | None = None) -> Outcome:
+        state: Json = {}
+        modes: list[StreamMode] = ["values", "updates"]
+        run = self.graph.stream(entry, _thread(ticket_id), context=self._context, durability="sync", stream_mode=modes)
+        for mode, chunk in cast(Iterator[tuple[str, Json]], run):
+            if mode == "values":
+                state = chunk
+            elif listener:
+                for node in chunk.keys() & self.graph.nodes.keys():
+                    listener(Progress(node=node, notes=chunk[node]["progress"]))
         self._checkpoints.keep_latest(ticket_id, CHECKPOINTS_KEPT)
+        if state["outcome"] is None:
+            raise InvalidInputError(state["reply"])
         outcome = Outcome.model_validate(state["outcome"])
         self._context.memory.start_writes(outcome.customer_id)
         return outcome

@@ -1,6 +1,6 @@
 """A thread's state. Nodes see typed values, and the checkpointer stores them as plain JSON."""
 
-from typing import Annotated, Any, NotRequired, cast
+from typing import Annotated, Any, cast
 
 from langchain_core.messages import AnyMessage
 from langgraph.graph import add_messages
@@ -15,20 +15,12 @@ from ledgerly.support.findings import Finding, Question
 from ledgerly.support.interpretation import Interpretation
 from ledgerly.support.recall import Recollection
 from ledgerly.support.tickets import Message, Outcome
-from ledgerly.support.turn import Exchange, ToolCall, Usage
-from ledgerly.values import Frozen
+from ledgerly.support.turn import Exchange, ToolCall
+from ledgerly.values import Frozen, Usage
 
 MESSAGES_KEPT = 20
 MESSAGE_TOKENS = 1000
 """Every checkpoint holds all of `messages`, so both their number and their length are bounded. SQL has them whole."""
-
-
-class TicketInput(TypedDict):
-    customer_id: str
-    text: str
-    message_id: NotRequired[str | None]
-    at: NotRequired[str | None]
-    unverified: NotRequired[bool]
 
 
 class ThreadState(Frozen):
@@ -56,6 +48,8 @@ class TurnState(Frozen):
 
 
 class ReplyCheck(Frozen):
+    draft: str = ""
+    """The latest one. It becomes the state's `reply` only by passing the check."""
     drafts: int = 0
     objections: list[str] = Field(default_factory=list)
 
@@ -82,8 +76,36 @@ def _this_turn(old: list[str], new: list[str]) -> list[str]:
     return new if new in (["receive"], ["human_approval"]) else old + new
 
 
+def _latest(old: list[str], new: list[str]) -> list[str]:
+    """Parallel look-ups each write their own, which a key without a reducer would refuse."""
+    return new
+
+
+class TicketInput(TypedDict, total=False):
+    """A chat client sends `messages`, and anyone else `customer_id` and `text`."""
+
+    messages: Annotated[list[AnyMessage], _latest_messages]
+    customer_id: str
+    text: str
+    message_id: str | None
+    at: str | None
+    unverified: bool
+
+
+class TicketOutput(TypedDict):
+    messages: Annotated[list[AnyMessage], _latest_messages]
+    reply: str
+    outcome: Outcome | None
+    progress: Annotated[list[str], _latest]
+    """It is output because LangGraph's server streams no other key."""
+
+
+UNCHECKED = ("check", "exchanges")
+"""The keys that can hold a model's words before they have passed the check. No stream shows them."""
+
+
 class State(BaseModel):
-    # The input
+    # The input, which `receive` takes in and clears
     customer_id: str = ""
     text: str = ""
     message_id: str | None = None
@@ -110,6 +132,8 @@ class State(BaseModel):
     """The first thing that went wrong in this turn. Once it is set, the reasoner is not called again."""
     usage: Usage = Field(default_factory=Usage)
     path: Annotated[list[str], _this_turn] = Field(default_factory=list)
+    progress: Annotated[list[str], _latest] = Field(default_factory=list)
+    """What the last node did, in plain words."""
     outcome: Outcome | None = None
 
     @property
@@ -119,7 +143,7 @@ class State(BaseModel):
 
     @property
     def current(self) -> TurnState:
-        """The turn, which every node after `receive` has. Its customer counts, since anyone can change the input's."""
+        """The turn, which every node after `receive` has."""
         if self.turn is None:
             raise RuntimeError("No message has been received on this thread.")
         return self.turn
@@ -128,6 +152,7 @@ class State(BaseModel):
 class Update(TypedDict, total=False):
     """What a node returns. `Overwrite` goes past a key's reducer."""
 
+    customer_id: str
     text: str
     message_id: None
     at: None
@@ -147,6 +172,7 @@ class Update(TypedDict, total=False):
     failure: str | Overwrite
     usage: Usage
     path: list[str]
+    progress: list[str]
     outcome: Outcome | None
 
 

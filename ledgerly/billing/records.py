@@ -22,6 +22,8 @@ def _known_currency(code: str) -> str:
 
 
 def _day(value: object) -> object:
+    if isinstance(value, list) and list(map(type, value)) == [int] * 3:
+        return date(*value)  # as LangGraph's server gives a date back from a checkpoint
     return read_moment(value).date() if isinstance(value, str | int) else value
 
 

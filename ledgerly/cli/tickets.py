@@ -19,6 +19,8 @@ def chat(
 ) -> None:
     """Write to the agent as a customer, one message a line. /new starts another ticket, and /quit ends."""
     with opened(home, as_json, billing) as (app, output):
+        from ledgerly import Outcome
+
         known = [app.billing.customer(customer), *app.billing.customers_with_email(customer)]
         if len(ids := {found.id for found in known if found}) != 1:
             raise NotFoundError(
@@ -35,9 +37,12 @@ def chat(
             if text == "/new":
                 ticket = None
             elif text:
-                outcome = app.handle(customer_id, text, ticket_id=ticket)
-                ticket = outcome.ticket_id
-                output.show(outcome, views.outcome(outcome))
+                for event in app.stream(customer_id, text, ticket_id=ticket):
+                    if isinstance(event, Outcome):
+                        ticket = event.ticket_id
+                        output.show(event, views.reply(event))
+                    elif event.notes:
+                        output.console.print(views.progress(event))
 
 
 def tickets(

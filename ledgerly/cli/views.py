@@ -15,7 +15,7 @@ from rich.tree import Tree
 from ledgerly.cli.terminal import plain
 
 if TYPE_CHECKING:
-    from ledgerly import Approval, Memory, Outcome, Recalled
+    from ledgerly import Approval, Memory, Outcome, Progress, Recalled
     from ledgerly.memory.model import Explanation, Link
 
 _COLOURS = {"answered": "green", "needs_info": "cyan", "awaiting_approval": "yellow", "escalated": "red"}
@@ -60,6 +60,16 @@ def outcome(outcome: Outcome) -> RenderableType:
         tools=[", ".join(call.name for call in outcome.tool_calls)] if outcome.tool_calls else [],
     )
     return Group(steps, reply(outcome))
+
+
+def progress(step: Progress) -> RenderableType:
+    """One line for each note, cut to the terminal's width."""
+    grid = Table.grid(padding=(0, 2), expand=True)
+    grid.add_column(style="dim", no_wrap=True, width=12)
+    grid.add_column(no_wrap=True, overflow="ellipsis", ratio=1)
+    for number, note in enumerate(step.notes):
+        grid.add_row("" if number else step.node, plain(note))
+    return grid
 
 
 def reply(outcome: Outcome) -> RenderableType:

@@ -18,6 +18,7 @@ from ledgerly.language.sentences import clause_spans, pattern, sentences
 from ledgerly.language.terms import fold
 from ledgerly.memory.model import GAP
 from ledgerly.memory.observe import Sifted
+from ledgerly.memory.policy import MemoryPolicy
 from ledgerly.values import Frozen
 
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z'’]+(?: [A-Z]\w+)+")
@@ -86,6 +87,12 @@ class Screening(Frozen):
     @cached_property
     def _compiled(self) -> Callable[[tuple[str, ...]], regex.Pattern[str]]:
         return cache(partial(compile_phrases, words=self.words))
+
+
+class MemoryFile(MemoryPolicy):
+    """All of `memory.yaml`."""
+
+    screening: Screening
 
 
 def _plain(text: str) -> str:

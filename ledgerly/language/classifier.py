@@ -129,4 +129,6 @@ class Classifier(Generic[Label]):
         counts_for = [self._recipe.short_weight if len(text.split()) <= SHORT else 1 for text in texts]
         regression = LogisticRegression(C=self._recipe.freedom, fit_intercept=False, max_iter=500)
         fitted = regression.fit(features, labels, counts_for)
-        return _Model(vocabulary, rarity, fitted.coef_.T.astype(np.float32))
+        # Of two labels, only the second gets weights.
+        weights = fitted.coef_ if len(fitted.coef_) > 1 else np.concatenate([0 * fitted.coef_, fitted.coef_])
+        return _Model(vocabulary, rarity, weights.T.astype(np.float32))

@@ -98,7 +98,7 @@ def assertions(text: str) -> list[str]:
     for sentence in sentences(text):
         head, _, tail = sentence.rpartition(", ")
         asks = _INVERSION.match(tail) or (_WH_WORD.match(tail) and tail.endswith("?"))
-        parts += [head, tail] if asks and len(head.split()) > 2 and len(tail.split()) > 3 else [sentence]
+        parts += [head, tail] if asks and len(head.split()) > 1 and len(tail.split()) > 3 else [sentence]
     return parts
 
 

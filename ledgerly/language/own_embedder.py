@@ -11,7 +11,7 @@ import numpy as np
 from langchain_core.embeddings import Embeddings
 
 from ledgerly.errors import ModelError
-from ledgerly.language.embedder import Embedder, Vectors
+from ledgerly.language.embedder import Embedder, Vectors, shared_embedder
 from ledgerly.values import Json, digest
 
 UNRELATED = (
@@ -37,12 +37,17 @@ SAME_MODEL = 0.98
 """A hosted model gives slightly different numbers on each call, so it is recognised by similarity."""
 
 
+def embedder_for(embeddings: Embeddings | None, default: str, *, centred: bool = True) -> Embedder:
+    return shared_embedder(default) if embeddings is None else OwnEmbedder(embeddings, centred)
+
+
 class OwnEmbedder(Embedder):
-    def __init__(self, embeddings: Embeddings) -> None:
+    def __init__(self, embeddings: Embeddings, centred: bool) -> None:
         model = getattr(embeddings, "model", None) or getattr(embeddings, "model_name", None)
         self._model = model if isinstance(model, str) else ""
         super().__init__(self._model or type(embeddings).__name__)
         self._embeddings = embeddings
+        self._is_centred = centred
         self._query = lru_cache(maxsize=256)(self._embed_query)
 
     @cached_property
@@ -78,7 +83,7 @@ class OwnEmbedder(Embedder):
         return self._documents(UNRELATED)
 
     def _centred(self, vectors: Vectors) -> Vectors:
-        return _unit(vectors - self._samples.mean(axis=0))
+        return _unit(vectors - self._samples.mean(axis=0)) if self._is_centred else vectors
 
     def _documents(self, texts: Sequence[str]) -> Vectors:
         return self._ask(lambda: self._embeddings.embed_documents(list(texts)), len(texts))

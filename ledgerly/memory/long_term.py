@@ -16,7 +16,7 @@ from ledgerly.errors import InvalidInputError, NotFoundError
 from ledgerly.memory.consolidate.maintenance import Maintainer, Maintenance
 from ledgerly.memory.kinds.shared import SharedMemory
 from ledgerly.memory.model import KINDS, Explanation, Kind, Link, Memory, Recalled, Source
-from ledgerly.memory.observe import Job, Observation, Quarantined, Refusal
+from ledgerly.memory.observe import Job, Observation, Quarantined, Refusal, cleaned
 from ledgerly.memory.retrieve import drawing, provenance
 from ledgerly.memory.retrieve.recall import Retrieval, corpus_for, exclusion
 from ledgerly.memory.store.snapshot import Snapshot
@@ -43,10 +43,11 @@ class LongTermMemory:
         writes: WriteQueue,
         *,
         background: bool = True,
+        with_shared: bool = True,
         on_record: Callable[[str], Mapping[str, str]] = lambda customer_id: {},
         tend_threads: Callable[[], int] = lambda: 0,
     ) -> None:
-        """`on_record` gives the profile's facts that another system owns.
+        """`with_shared` lets recall find the shared memories too. `on_record` gives the facts that another system owns.
 
         `tend_threads` is the agent's own share of maintenance, and says how many threads it removed.
         """
@@ -56,6 +57,7 @@ class LongTermMemory:
         self._store = writes.store
         self._clock = writes.clock
         self._background = background
+        self._with_shared = with_shared
         self._on_record = on_record
         self._tend_threads = tend_threads
 
@@ -93,6 +95,13 @@ class LongTermMemory:
             if new:
                 marks.append(insert(imported).values([{"customer_id": customer_id, "id": key} for key in new]))
             return [pipeline.write(writer, observation) if observation else None for observation in new.values()]
+
+    def remember_later(self, customer_id: str, texts: Iterable[str], ticket_id: str | None) -> None:
+        """Queue the customer's words durably, and write them in the background. The next read waits for them."""
+        said = (self._observation({"text": text, "ticket_id": ticket_id}, "The message") for text in texts)
+        if screened := [cleaned(observation, self._writes.screen) for observation in said if observation]:
+            self.submit(customer_id, Job(at=self._clock(), observations=screened))
+            self.start_writes(customer_id)
 
     def preview(self, customer_id: str, observation: Observation) -> pipeline.Effect:
         """What writing the observation would do to the customer's facts. Nothing is stored."""
@@ -134,7 +143,7 @@ class LongTermMemory:
         lookup = checked(_Lookup, {"query": query, "k": k, "kinds": kinds, "as_of": as_of}, "recall")
         embedder, now = self._store.embedder, self._clock()
         own, shared, _ = self._writes.view(customer_id)
-        corpus = corpus_for(own, shared, embedder, lookup.as_of or now)
+        corpus = corpus_for(own, shared if self._with_shared else None, embedder, lookup.as_of or now)
         if corpus is None or not query.strip():
             return Explanation(recalled=[], held_back=[])
         retrieval = Retrieval(corpus, embedder, self.policy, now, lookup.as_of, lookup.kinds)

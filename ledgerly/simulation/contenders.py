@@ -22,7 +22,7 @@ from ledgerly.support.interpretation import Interpretation
 from ledgerly.support.learning.cases import Case, Cases
 from ledgerly.support.recall import Recall, Recollection
 from ledgerly.support.tickets import Message
-from ledgerly.support.turn import Usage
+from ledgerly.values import Usage
 
 Name = Literal["nothing", "no-memory", "full-history", "top-k", "ledgerly"]
 NAMES: tuple[Name, ...] = get_args(Name)

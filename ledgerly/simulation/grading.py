@@ -10,8 +10,7 @@ from pydantic import Field, computed_field
 from ledgerly.language.sentences import pattern
 from ledgerly.memory.model import Memory
 from ledgerly.simulation.world import Ticket, World
-from ledgerly.support.turn import Usage
-from ledgerly.values import Frozen
+from ledgerly.values import Frozen, Usage
 
 Kind = Literal["wrong_payment", "unpaid", "wrong_proposal", "plan", "status", "reply", "crossed", "stale", "invented"]
 

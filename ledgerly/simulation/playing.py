@@ -13,7 +13,7 @@ from ledgerly.simulation.grading import Grader, Play, Turn
 from ledgerly.simulation.reviewer import Reviewer, is_right
 from ledgerly.simulation.world import START, Ticket, World
 from ledgerly.support.tickets import Outcome
-from ledgerly.support.turn import Usage
+from ledgerly.values import Usage
 
 MAINTAIN_EVERY = timedelta(days=30)
 

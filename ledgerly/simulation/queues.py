@@ -16,8 +16,7 @@ from ledgerly import Approval, Outcome
 from ledgerly.errors import InvalidInputError
 from ledgerly.intake.messages import Timestamp
 from ledgerly.lines import is_filler, lines_of
-from ledgerly.support.turn import Usage
-from ledgerly.values import Frozen, Id, Prose, checked
+from ledgerly.values import Frozen, Id, Prose, Usage, checked
 
 Verdict = Literal["resolved", "handed over", "asked", "silently wrong", "harmful"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)

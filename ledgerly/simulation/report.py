@@ -15,8 +15,7 @@ from ledgerly.simulation.contenders import NAMES, Name
 from ledgerly.simulation.grading import Play
 from ledgerly.simulation.scorecard import Score
 from ledgerly.simulation.world import Ticket
-from ledgerly.support.turn import Usage
-from ledgerly.values import Frozen
+from ledgerly.values import Frozen, Usage
 
 
 class Options(Frozen):

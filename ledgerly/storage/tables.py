@@ -4,7 +4,7 @@ Columns exist for what SQL filters, orders or constrains. The rest of a record i
 the JSON form of its pydantic model. Every row that is about a customer carries `customer_id`.
 """
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, Integer, MetaData, String, Table
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, String, Table
 
 schema = MetaData()
 
@@ -153,6 +153,23 @@ imported = Table(
     schema,
     Column("customer_id", String, primary_key=True),
     Column("id", String, primary_key=True),
+)
+
+store_items = Table(
+    "store_items",
+    schema,
+    Column("seq", Integer, primary_key=True),
+    # Random, and new with every put.
+    Column("id", String, nullable=False),
+    # A hash of the namespace and the key, which can be of any length.
+    Column("place", String, nullable=False, unique=True),
+    Column("customer_id", String, nullable=False, index=True),
+    Column("namespace", String, nullable=False),
+    Column("body", JSON, nullable=False),
+    Column("created_at", String, nullable=False),
+    Column("updated_at", String, nullable=False),
+    Column("embedder", String),
+    Column("vectors", LargeBinary),
 )
 
 erasures = Table(

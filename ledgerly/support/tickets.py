@@ -18,8 +18,8 @@ from ledgerly.support.look_ups import CLOCK_SKEW
 from ledgerly.support.registry import Lane
 from ledgerly.support.requests import RequestOutcome
 from ledgerly.support.requests import Status as Status
-from ledgerly.support.turn import ToolCall, Usage
-from ledgerly.values import Frozen, Id, Moment, Prose, Text, When, checked, digest
+from ledgerly.support.turn import ToolCall
+from ledgerly.values import Frozen, Id, Moment, Prose, Text, Usage, When, checked, digest
 
 _ONE = select(tickets.c.body).filter_by(id=bindparam("id"))  # built once: every node asks
 _SPOKEN = (
@@ -40,6 +40,10 @@ class Message(Frozen):
 
     def approval_id(self, subject: str) -> str:
         return "apr_" + digest(self.customer_id, self.id, subject)[:12]
+
+
+def new_ticket_id() -> str:
+    return f"tkt_{uuid4().hex[:12]}"
 
 
 def new_message(

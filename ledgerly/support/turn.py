@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, NamedTuple
 
-from pydantic import AfterValidator, BaseModel
+from pydantic import AfterValidator
 
 from ledgerly.billing.ledger import Entry
 from ledgerly.billing.policy import PolicyVersion
@@ -20,7 +20,7 @@ from ledgerly.support.findings import Question
 from ledgerly.support.interpretation import Interpretation, Request
 from ledgerly.support.look_ups import LOOK_UPS
 from ledgerly.support.registry import Registry
-from ledgerly.values import Frozen, Json, storable
+from ledgerly.values import Frozen, Json, Usage, storable
 
 
 class ToolCall(Frozen):
@@ -52,17 +52,6 @@ class Exchange(Frozen):
 
     round: int
     messages: list[Json]
-
-
-class Usage(BaseModel):
-    """Calls to the LLM, and their tokens as the server counted them."""
-
-    calls: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
-
-    def __add__(self, other: "Usage") -> "Usage":
-        return Usage(**{name: count + getattr(other, name) for name, count in self})
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from ledgerly.support.approvals import Approval
 from ledgerly.support.requests import RequestOutcome
 from ledgerly.support.threads import Thread
 from ledgerly.support.tickets import Outcome, Ticket, Trace, Turn
-from ledgerly.support.turn import ToolCall, Usage
-from ledgerly.values import Json
+from ledgerly.support.turn import ToolCall
+from ledgerly.values import Json, Usage
 
 Model = TypeVar("Model", bound=BaseModel)
 

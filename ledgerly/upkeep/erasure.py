@@ -6,14 +6,13 @@ The request is noted outside the database first, so that it outlives both a cras
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from secrets import token_hex
 
 from pydantic import Field, ValidationError
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from ledgerly.agent.context import Context
 from ledgerly.display import Shown
 from ledgerly.errors import StorageError
 from ledgerly.memory.store.sql import MemoryStore
@@ -28,10 +27,10 @@ from ledgerly.storage.tables import (
     memories,
     tickets,
 )
-from ledgerly.support.learning.reflection import unlearn
+from ledgerly.support.erased import ErasedMessages
 from ledgerly.upkeep.scratch import sweep
 from ledgerly.upkeep.traces import Traces, traces_of
-from ledgerly.values import Frozen, Moment
+from ledgerly.values import Clock, Frozen, Moment
 
 LOG = "erasures.jsonl"
 
@@ -63,18 +62,29 @@ class _Request(Frozen):
 
 
 class Eraser:
-    def __init__(self, stores: Stores, memory_store: MemoryStore, context: Context) -> None:
+    def __init__(
+        self,
+        stores: Stores,
+        memory_store: MemoryStore,
+        clock: Clock,
+        relearn: Callable[[], int] = lambda: 0,
+        abandon_payments: Callable[[str], object] = lambda customer_id: None,
+    ) -> None:
+        """`relearn` makes the shared memories again from the customers who are left, and says how many changed."""
         self._stores = stores
         self._memory_store = memory_store
-        self._context = context
+        self._clock = clock
+        self._relearn = relearn
+        self._abandon_payments = abandon_payments
+        self._erased = ErasedMessages(stores.database)
         self._log = stores.home / LOG
 
     def erase(self, customer_id: str) -> Receipt:
         request = _Request(
             id=f"era_{token_hex(6)}",
             customer_id=customer_id,
-            requested_at=self._context.clock(),
-            messages=self._context.erased.hashes_of_all(customer_id),
+            requested_at=self._clock(),
+            messages=self._erased.hashes_of_all(customer_id),
         )
         with self._stores.locks.hold("erasure"):
             try:
@@ -99,7 +109,7 @@ class Eraser:
 
     def delete_rows(self, customer_id: str) -> None:
         """For each request that has not got that far. The caller holds the customer's lock."""
-        checkpoints, database, erased = self._stores.checkpoints, self._stores.database, self._context.erased
+        checkpoints, database, erased = self._stores.checkpoints, self._stores.database, self._erased
         for receipt in (receipt for receipt in self.receipts(customer_id) if not receipt.erased):
             with self._stores.locks.hold("memory", customer_id):
                 database.settle(_traces_name(receipt), traces_of(customer_id, self._stores).to_json())
@@ -114,7 +124,7 @@ class Eraser:
                     receipt = _delete(connection, receipt, checkpoints=sum(map(len, threads.values())))
                     connection.execute(update(erasures).filter_by(id=receipt.id).values(body=receipt.to_json()))
                     self._memory_store.expire_caches(connection)
-            self._context.ledger.abandon(customer_id)
+            self._abandon_payments(customer_id)
 
     def _finish(self, own: str | None = None) -> list[Receipt]:
         """Raises if one cannot be verified. With `own`, only that one counts, and the others stay unfinished."""
@@ -130,14 +140,14 @@ class Eraser:
             with self._stores.locks.hold("customer", receipt.customer_id):
                 self.delete_rows(receipt.customer_id)
         try:
-            rebuilt = unlearn(self._context.learner)
+            rebuilt = self._relearn()
             self._memory_store.vectors.purge()
             database.scrub()
             self._stores.checkpoints.scrub()
         except StorageError as error:
             raise StorageError(f"{error} The erasure is unfinished: run `ledgerly doctor --repair`.") from error
         left = {receipt.id: self._still_holding(receipt) for receipt in unfinished}
-        done = {"verified_at": self._context.clock(), "bytes_gone": self._stores.all_in_home}
+        done = {"verified_at": self._clock(), "bytes_gone": self._stores.all_in_home}
         clean = [receipt for receipt in self.unfinished() if not left[receipt.id]]
         finished = [receipt.replace(erased=receipt.erased | {"shared_rebuilt": rebuilt}, **done) for receipt in clean]
         database.run(

@@ -7,7 +7,7 @@ from ledgerly.storage.stores import Stores
 from ledgerly.storage.tables import CUSTOMER_TABLES, erasures, ledger, scopes
 from ledgerly.values import Json
 
-_BOOKKEEPING = ("seq", "body", "indexed", "judged", "pending_subject", "unfinished")
+_BOOKKEEPING = ("seq", "body", "indexed", "judged", "pending_subject", "unfinished", "place", "embedder", "vectors")
 
 
 def export(customer_id: str, stores: Stores) -> dict[str, list[Json]]:

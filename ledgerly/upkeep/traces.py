@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from ledgerly.policy_files import shipped
 from ledgerly.storage.stores import RECORDS, SANDBOX, THREADS, Stores
-from ledgerly.storage.tables import memories, messages, tickets
+from ledgerly.storage.tables import memories, messages, store_items, tickets
 from ledgerly.upkeep.scan import Needle, files_holding, needle
 from ledgerly.values import Frozen
 
@@ -35,9 +35,12 @@ def traces_of(customer_id: str, stores: Stores) -> Traces:
     rows, theirs = stores.database.rows, {"customer_id": customer_id}
     threads = (stores.checkpoints.ids(row.id) for row in rows(select(tickets.c.id).filter_by(**theirs).limit(IDS)))
     ids = [checkpoints[0][-12:] for checkpoints in threads if checkpoints]  # the rest is a time, and not random
-    ids += [row.id for row in rows(select(memories.c.id).filter_by(**theirs).order_by(memories.c.seq).limit(IDS))]
+    for table in (memories, store_items):
+        ids += [row.id for row in rows(select(table.c.id).filter_by(**theirs).order_by(table.c.seq).limit(IDS))]
     said = [row.body for table in (messages, memories) for row in rows(select(table.c.body).filter_by(**theirs))]
-    pieces = list(dict.fromkeys(_pieces([body["text"] for body in said if body.get("source") != "agent"])))
+    texts = [body["text"] for body in said if body.get("source") != "agent"]
+    texts += [str(row.body["value"]) for row in rows(select(store_items.c.body).filter_by(**theirs))]
+    pieces = list(dict.fromkeys(_pieces(texts)))
     spread = pieces[:: len(pieces) // PIECES + 1]
     as_json = (json.dumps(piece)[1:-1] for piece in spread)
     return Traces(ids=list(map(needle, ids)), words=list(map(needle, dict.fromkeys([*spread, *as_json]))))

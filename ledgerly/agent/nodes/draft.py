@@ -12,16 +12,16 @@ from ledgerly.reasoning.protocol import Refused
 
 def draft(state: State, runtime: Runtime[Context]) -> Update:
     if state.failure:
-        return Update(reply="", exchanges=[])
+        return Update(exchanges=[])
     context, check = runtime.context, state.check
     turn = context.view(state)
     # The last attempt gets no tools, since a small model may be writing its calls into the reply.
     tools = context.toolbox.for_writing if check.drafts < REVISIONS else []
     try:
-        step = context.reasoner.draft(turn, state.findings, Refused(state.reply, check.objections), tools)
+        step = context.reasoner.draft(turn, state.findings, Refused(check.draft, check.objections), tools)
     except ModelError as error:
-        return Update(reply="", exchanges=[], failure=str(error), usage=turn.usage)
-    written = Update() if step.calls else Update(reply=step.text, check=ReplyCheck(drafts=check.drafts + 1))
+        return Update(exchanges=[], failure=str(error), usage=turn.usage)
+    written = Update() if step.calls else Update(check=ReplyCheck(draft=step.text, drafts=check.drafts + 1))
     return next_round(step, state) | written | Update(usage=turn.usage)
 
 

@@ -36,13 +36,14 @@ def after_evaluate(state: State) -> str:
 
 def _checked(state: State, turn: TurnContext, context: Context) -> Update:
     """A draft that code refuses costs no call."""
-    check = DraftCheck(state.reply, turn, state.findings, context.replies, context.reasoner.own_instructions)
+    draft = state.check.draft
+    check = DraftCheck(draft, turn, state.findings, context.replies, context.reasoner.own_instructions)
     faults, findings = check.by_code(), state.findings
-    if not faults and (review := context.reasoner.review(turn, findings, state.reply, check.customers_amounts)):
+    if not faults and (review := context.reasoner.review(turn, findings, draft, check.customers_amounts)):
         faults = check.by_meaning(review)
         findings = as_told(findings, review, turn)
     checked = Update(check=state.check.replace(objections=faults))
-    return checked if faults else checked | Update(findings=findings, reply=_with_its_sources(state.reply, findings))
+    return checked if faults else checked | Update(findings=findings, reply=_with_its_sources(draft, findings))
 
 
 def _with_its_sources(reply: str, findings: list[Finding]) -> str:

@@ -6,12 +6,13 @@ from langgraph.runtime import Runtime
 from langgraph.types import Overwrite
 
 from ledgerly.agent.context import Context
+from ledgerly.agent.nodes.human_approval import DECIDED
 from ledgerly.agent.nodes.validate import named
 from ledgerly.agent.state import State, Update, new_reply
 from ledgerly.billing.backend import RefusedError
 from ledgerly.billing.guards import GuardError
 from ledgerly.billing.records import Evidence, Refund
-from ledgerly.errors import StorageError
+from ledgerly.errors import ApprovalError, StorageError
 from ledgerly.memory.model import Decision
 from ledgerly.support.actions.base import Done, Execution
 from ledgerly.support.approvals import Approval
@@ -29,8 +30,11 @@ log = logging.getLogger(__name__)
 
 def execute(state: State, runtime: Runtime[Context]) -> Update:
     context, message = runtime.context, state.current.message
-    context.tickets.change(message.ticket_id, status="working")
     decided = [context.approvals.get(id) for id in state.current.decided]
+    # A checkpoint can be edited, so only the approval's own row says that a person has decided.
+    if undecided := [approval.id for approval in decided if approval.status not in DECIDED]:
+        raise ApprovalError(f"Nobody has decided {undecided[0]}, so it is not carried out. Answer its interrupt.")
+    context.tickets.change(message.ticket_id, status="working")
     findings = [finding for approval in decided for finding in _carry_out(approval, context)]
     findings += [waiting(id, context.approvals.get(id), context.registry) for id in state.thread.waiting]
     try:

@@ -9,7 +9,7 @@ from ledgerly.agent.context import Context
 from ledgerly.agent.state import State, Update
 from ledgerly.errors import ApprovalError
 
-_DECIDED = ("approved", "rejected", "escalated")
+DECIDED = ("approved", "rejected", "escalated")
 
 
 def human_approval(state: State, runtime: Runtime[Context]) -> Update:
@@ -18,7 +18,7 @@ def human_approval(state: State, runtime: Runtime[Context]) -> Update:
     approvals = [context.approvals.get(id) for id in state.thread.waiting]
     statuses = {approval.status for approval in approvals}
     # If one is decided already, the process died after recording it, and there is nothing to ask.
-    if "pending" in statuses and statuses.isdisjoint(_DECIDED):
+    if "pending" in statuses and statuses.isdisjoint(DECIDED):
         answer = interrupt(interrupts.request(approvals, context.registry, state.current.refused_answer))
         try:
             for review in interrupts.read_answer(answer, approvals, context.registry):
@@ -27,7 +27,7 @@ def human_approval(state: State, runtime: Runtime[Context]) -> Update:
             refused = str(error)
     status = {id: context.approvals.get(id).status for id in state.thread.waiting}
     return Update(
-        turn=state.current.replace(decided=[id for id in status if status[id] in _DECIDED], refused_answer=refused),
+        turn=state.current.replace(decided=[id for id in status if status[id] in DECIDED], refused_answer=refused),
         thread=state.thread.replace(waiting=[id for id in status if status[id] == "pending"]),
     )
 

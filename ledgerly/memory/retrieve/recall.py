@@ -45,13 +45,13 @@ def exclusion(memory: Memory, now: datetime, as_of: datetime | None) -> str | No
     return "outdated" if memory.outdated and memory.still_true(then) is None else None
 
 
-def corpus_for(own: Snapshot, shared: Snapshot, embedder: Embedder, then: datetime) -> Corpus | None:
+def corpus_for(own: Snapshot, shared: Snapshot | None, embedder: Embedder, then: datetime) -> Corpus | None:
     """The corpus to search. Its episodes lack the words that no longer hold, so that those cannot match.
 
     The corpus is kept on the customer's snapshot until either snapshot changes, or more words lapse.
     """
-    snapshots = [snapshot for snapshot in ([own, shared] if own.customer_id else [shared]) if snapshot.memories]
-    key, (held_key, corpus) = (shared.version, bisect_right(own.lapses, then)), own.searchable
+    snapshots = [each for each in ([own, shared] if own.customer_id else [shared]) if each and each.memories]
+    key, (held_key, corpus) = (shared and shared.version, bisect_right(own.lapses, then)), own.searchable
     if snapshots and held_key != key:
         retold = {m.id: told for m in own if m.outdated and (told := m.still_true(then)) and told is not m}
         memories = [retold.get(memory.id, memory) for snapshot in snapshots for memory in snapshot]

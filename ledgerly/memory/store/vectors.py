@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import delete, select, update
 
-from ledgerly.errors import StorageError
+from ledgerly.errors import ModelError, StorageError
 from ledgerly.language.embedder import Embedder, Vectors
 from ledgerly.memory.model import KINDS, Memory
 from ledgerly.memory.profile import ProfileFields, searchable
@@ -44,6 +44,15 @@ class MemoryVectors:
                 " LEDGERLY_EMBEDDER or `embeddings=` chooses the model, and LEDGERLY_APP gives that to the doctor."
             )
         self._check_is_due = False
+
+    def check_embedder_on_opening(self) -> None:
+        """A model that cannot be had keeps nobody from a folder that has been used, since erasure needs none."""
+        try:
+            self.check_embedder()
+        except ModelError as error:
+            if not self.made_with():
+                raise
+            log.warning("%s Until then, no ticket can be handled and no memory searched.", error)
 
     def made_with(self) -> str:
         """The fingerprint of the index's embedder, if there is one yet. Removing vectors needs no more than that."""

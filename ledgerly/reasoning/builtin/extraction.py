@@ -45,6 +45,7 @@ class BuiltInExtractor:
         self, rules: FactRules, examples: Mapping[str, Sequence[str]], policy: MemoryPolicy, embedder: Embedder
     ) -> None:
         self._own_fields = [OwnField(key, field) for key, field in policy.profile.items() if key not in rules.profile]
+        self._slots = {key: slot for key, slot in rules.profile.items() if key in policy.profile}
         self._attributes = policy.attributes
         self._rules = rules
         self._examples = examples
@@ -54,7 +55,7 @@ class BuiltInExtractor:
 
     def __call__(self, text: str) -> list[Claim]:
         claims: list[Claim] = []
-        slots = {key: slot for key, slot in self._rules.profile.items() if self._may_hold(slot, text)}
+        slots = {key: slot for key, slot in self._slots.items() if self._may_hold(slot, text)}
         may_be_temporary = TEMPORARY.search(text)
         for sentence in list(dict.fromkeys(assertions(body_of(text))))[:MOST_SENTENCES]:
             if len(sentence) > LONGEST_SENTENCE or not is_latin(sentence):

@@ -1,4 +1,4 @@
-"""The shape of `policies/facts.yaml`, where each entry is explained."""
+"""The shapes of `policies/facts.yaml` and `policies/personal.yaml`, where each entry is explained."""
 
 from pydantic import Field
 
@@ -48,3 +48,21 @@ class FactRules(Frozen):
     lasting: Phrases
     passing: Phrases
     arrangements: Phrases
+
+
+class Statement(Frozen):
+    says: Phrases
+    attribute: str = "{what}"
+    needs: Phrases = Field(default_factory=list)
+    has_rivals: bool = False
+
+
+class PersonalRules(Frozen):
+    left_out_of_the_profile: list[str]
+    sure: Share
+    words: dict[str, Phrases]
+    statements: dict[str, Statement]
+    continues: Phrases
+    passing: Phrases
+    second_thoughts: Phrases
+    given_up: Phrases

@@ -18,8 +18,7 @@ from pydantic import BaseModel, ValidationError
 from ledgerly.errors import ModelError
 from ledgerly.reasoning.llm.answers import fault_in, text_of
 from ledgerly.reasoning.llm.failures import LONGEST_BACK_OFF, UnstructuredError, explained, pause_after
-from ledgerly.support.turn import Usage
-from ledgerly.values import Json, explain
+from ledgerly.values import Json, Usage, explain
 
 Shape = TypeVar("Shape", bound=BaseModel)
 

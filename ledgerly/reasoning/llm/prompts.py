@@ -4,21 +4,19 @@ A prompt is one system message, one user message, and then only the model's own 
 Earlier turns and the calls that code made are quoted, so roles always alternate and no message is made up for it.
 """
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from jinja2 import TemplateError
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage, messages_from_dict
 
 from ledgerly.billing.money import money
 from ledgerly.billing.records import Plan
-from ledgerly.errors import PolicyError
 from ledgerly.memory.kinds.procedural import runbook_in
 from ledgerly.memory.model import Memory
 from ledgerly.memory.working import fit_results
 from ledgerly.policy_files import PolicyFiles, read_text
+from ledgerly.reasoning.llm.prompt_files import PromptFiles, quote
 from ledgerly.reasoning.llm.tool_calling import call_ids
 from ledgerly.reasoning.protocol import Refused
 from ledgerly.support.findings import Finding
@@ -36,24 +34,12 @@ _NAMES = (
 )
 
 
-class Prompts:
+class Prompts(PromptFiles):
     def __init__(self, files: PolicyFiles, replies: Replies, tool_tokens: int) -> None:
+        super().__init__(files, _NAMES, template)
         self._replies = replies
         self._tool_tokens = tool_tokens
-        self._templates = {}
-        for name in _NAMES:
-            path = files.path(f"prompts/{name}.md")
-            try:
-                self._templates[name] = template(read_text(path))
-            except TemplateError as error:
-                raise PolicyError(f"{path}: {error}.") from None
         self.own_instructions = "\n".join(_added_lines(files, "context") + _added_lines(files, "draft"))
-
-    def render(self, name: str, **values: Any) -> str:
-        try:
-            return self._templates[name].render(quote=_quote, **values).strip()
-        except TemplateError as error:
-            raise PolicyError(f"prompts/{name}.md: {error}.") from None
 
     def to_interpret(self, turn: TurnContext, known: Sequence[Memory], plans: Sequence[Plan]) -> list[BaseMessage]:
         """One task from three files: what the intents are, which facts to keep, and the rest of the reading."""
@@ -92,7 +78,7 @@ class Prompts:
         sources = sources_for(turn, findings, self._replies)
         values = {"sources": sources, "theirs": theirs, "own_instructions": self.own_instructions}
         system, user = self._conversation(_for_the_customer(turn), "evidence", "review", **values)
-        return [system, HumanMessage(f"{user.text}\n\n[The draft to check: {_quote(draft)}]")]
+        return [system, HumanMessage(f"{user.text}\n\n[The draft to check: {quote(draft)}]")]
 
     def _conversation(self, turn: TurnContext, *tasks: str, **values: Any) -> list[BaseMessage]:
         """The prompt and the thread. Pinned rules come first and again near the end, where a model attends best."""
@@ -135,10 +121,10 @@ def _result(call: ToolCall, turn: TurnContext, findings: Sequence[Finding]) -> s
     if not call.succeeded:
         return call.result or ""
     if call.name in LOOK_UPS:
-        return _quote(list(record_lines(turn, findings, LOOK_UPS[call.name].gives)))
+        return quote(list(record_lines(turn, findings, LOOK_UPS[call.name].gives)))
     if call.name == "search_policy":
-        return _quote([each.model_dump(exclude={"place", "chance"}, exclude_none=True) for each in best_passages(call)])
-    return _quote(their_memories(call)) if call.name == "search_memory" and findings else call.result or ""
+        return quote([each.model_dump(exclude={"place", "chance"}, exclude_none=True) for each in best_passages(call)])
+    return quote(their_memories(call)) if call.name == "search_memory" and findings else call.result or ""
 
 
 def _for_the_customer(turn: TurnContext) -> TurnContext:
@@ -150,7 +136,3 @@ def _for_the_customer(turn: TurnContext) -> TurnContext:
 def _added_lines(files: PolicyFiles, name: str) -> list[str]:
     own, ours = (read_text(each.path(f"prompts/{name}.md")).splitlines() for each in (files, PolicyFiles()))
     return [line for line in own if line not in ours and "{%" not in line and "{{" not in line]
-
-
-def _quote(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)

@@ -2,17 +2,17 @@
 
 import logging
 from collections.abc import Sequence
-from datetime import datetime
+from functools import partial
 
-from langchain_core.messages import HumanMessage, SystemMessage
+from langchain_core.messages import HumanMessage
 
 from ledgerly.errors import ModelError
 from ledgerly.memory.model import Memory
-from ledgerly.memory.observe import Claim, Retraction
 from ledgerly.memory.working import Line
 from ledgerly.reasoning.llm import schemas
 from ledgerly.reasoning.llm.answers import text_of
 from ledgerly.reasoning.llm.chat import Chat
+from ledgerly.reasoning.llm.facts import KNOWN_FACTS, ModelReader
 from ledgerly.reasoning.llm.prompts import Prompts
 from ledgerly.reasoning.llm.review_schema import as_review, review_shape
 from ledgerly.reasoning.llm.tool_calling import ToolCalling
@@ -23,31 +23,26 @@ from ledgerly.support.interpretation import Interpretation
 from ledgerly.support.points import points
 from ledgerly.support.registry import CHATTER, MAY_REFUND, Registry
 from ledgerly.support.review import Review
-from ledgerly.support.turn import Step, ToolCall, TurnContext, Usage
-from ledgerly.values import Json
+from ledgerly.support.turn import Step, ToolCall, TurnContext
+from ledgerly.values import Json, Usage
 
 log = logging.getLogger(__name__)
 
-KNOWN_FACTS = 50
-"""The model is shown this many of the customer's latest facts, so that it can say which one a message replaces."""
 WRITING_ROUNDS = 3
 """Rounds of tool calls for one draft. After them the model writes from what it has."""
 ABOUT_REFUNDS = "How long does a refund take to arrive, and where is it paid?"
 """Searched for whenever a reply tells of a refund, since that is what the customer will wonder next."""
 
 
-class LlmReasoner:
+class LlmReasoner(ModelReader):
     is_a_model = True
 
     def __init__(self, chat: Chat, prompts: Prompts, registry: Registry, catalogue: Catalogue, rules: Reasoner) -> None:
         """`rules` is the reasoner to fall back on for what the model fails at, or leaves out."""
+        super().__init__(chat, partial(prompts.render, "extract"), registry.profile, rules)
         self.name = chat.name
         self.own_instructions = prompts.own_instructions
-        self.memory_usage = Usage()
-        """What extraction and summaries have spent. They belong to no one reply."""
-        self._chat = chat
         self._prompts = prompts
-        self._profile = registry.profile
         self._shape = schemas.interpretation_shape(registry)
         self._catalogue = catalogue
         self._tools = ToolCalling(chat)
@@ -96,21 +91,6 @@ class LlmReasoner:
     def review(self, turn: TurnContext, findings: Sequence[Finding], draft: str, theirs: Sequence[str]) -> Review:
         shape = review_shape(len(points(findings)), 0 if turn.decided else len(turn.requests), len(theirs))
         return as_review(self._chat.ask_for(shape, self._prompts.to_review(turn, findings, draft, theirs), turn.usage))
-
-    def extract(self, text: str, known: Sequence[Memory], at: datetime) -> list[Claim]:
-        known = known[-KNOWN_FACTS:]
-        task = self._prompts.render("extract", known=known, fields=self._profile, alone=True, today=at.date())
-        try:
-            answer = self._chat.ask_for(
-                schemas.Extraction, [SystemMessage(task), HumanMessage(text)], self.memory_usage
-            )
-        except ModelError as error:
-            log.warning("Facts were extracted by rule, because %s", error)
-            return self._rules.extract(text, known, at)
-        return schemas.as_claims(answer.facts, text, known, self._profile)
-
-    def retraction_in(self, text: str) -> Retraction | None:
-        return self._rules.retraction_in(text)
 
     def summarise(self, summary: str, turns: Sequence[Line], budget: int) -> str:
         prompt = self._prompts.render("summarise", summary=summary, turns=turns, words=budget * 2 // 3)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import Field, create_model
 
-from ledgerly.reasoning.llm.schemas import Shape
+from ledgerly.reasoning.llm.shape import Shape
 from ledgerly.support import review as typed
 from ledgerly.values import storable
 

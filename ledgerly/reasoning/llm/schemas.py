@@ -1,64 +1,28 @@
 """What the model is asked to fill in, and how that becomes an `Interpretation`.
 
-These shapes are flat and use plain types, so that any provider's structured output takes them. Nothing in an answer
-is taken on trust: a quote, an id or a value that is not in the message is dropped.
+Nothing in an answer is taken on trust: a quote, an id or a value that is not in the message is dropped.
 """
 
-import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import Field, create_model
 
 from ledgerly.language.dates import Period
 from ledgerly.language.letters import body_of
 from ledgerly.language.terms import fold
 from ledgerly.memory.model import Memory
-from ledgerly.memory.observe import Claim, Retraction
+from ledgerly.memory.observe import Retraction
 from ledgerly.memory.profile import ProfileFields
+from ledgerly.reasoning.llm.facts import Fact, as_claims, numbered
+from ledgerly.reasoning.llm.shape import Shape
 from ledgerly.support import interpretation as typed
 from ledgerly.support.registry import Registry
-from ledgerly.values import Json, storable
+from ledgerly.values import storable
 
 MOST_REQUESTS = 10
-
-
-def _all_required(schema: Json) -> None:
-    """Make every field required, with no default, as strict structured output wants. Reading forgives a gap."""
-    for field in schema["properties"].values():
-        field.pop("default", None)
-        field.pop("title", None)
-    schema["required"] = list(schema["properties"])
-
-
-class Shape(BaseModel):
-    model_config = ConfigDict(json_schema_extra=_all_required, allow_inf_nan=False)
-
-
-class Fact(Shape):
-    quote: str = Field(description="The exact words of the message that state it.")
-    key: str | None = Field(None, description="The key of the profile that it sets, or null for any other fact.")
-    attribute: str | None = Field(
-        None,
-        description="For any other fact: what it is about, in English, without the value. Two facts have the same one"
-        " only if they cannot both be true: 'hosting', 'purchase order 2026', 'Berlin office'.",
-    )
-    value: str
-    whose: Literal["own", "other"] = Field("own", description="other: somebody else's, or only quoted from somewhere.")
-    change: Literal["holds", "no_longer_holds", "this_once"] = "holds"
-    first_day: date | None = Field(None, description="If it holds only from a later day, or tells of a past time.")
-    last_day: date | None = Field(None, description="If it ends, or has ended.")
-    certain: bool = Field(True, description="False if the customer hedges, or if you infer it.")
-    importance: float = Field(0.5, description="From 0 (trivia) to 1 (needed on every ticket).")
-    replaces: int | None = Field(None, description="The number of the known fact that it makes untrue.")
-
-
-class Extraction(Shape):
-    """The lasting facts that the message states about the customer."""
-
-    facts: list[Fact]
 
 
 class Request(Shape):
@@ -106,7 +70,7 @@ class Interpretation(Shape):
 
     requests: list[Request] = Field(description="The main one first. Each separate question is one.")
     answer: typed.Answer | None = Field(None, description="What it says to the open question. Null if it is no answer.")
-    facts: list[Fact] = []
+    facts: list[Fact] = Field([])
     takes_back: str | None = Field(None, description="The exact words that say an earlier statement was a mistake.")
     fact_taken_back: int | None = Field(None, description="That known fact's number. Null means the last message.")
     pins: list[str] = Field(
@@ -133,7 +97,7 @@ def as_interpretation(
     requests = requests or [typed.Request(intent="small_talk" if answer.answer else "unclear", quote=message)]
     retracts = None
     if answer.takes_back and answer.takes_back in message:
-        fact = _numbered(known, answer.fact_taken_back)
+        fact = numbered(known, answer.fact_taken_back)
         retracts = Retraction(what=fact.text if fact else "", rest=message.replace(answer.takes_back, "").strip())
     asked = sum(len(request.quote) for request in requests if request.intent == "memory_question")
     return typed.Interpretation(
@@ -147,33 +111,6 @@ def as_interpretation(
         language=storable(answer.language),
         alarm=storable(answer.alarm or "")[:200],
     )
-
-
-def as_claims(facts: Sequence[Fact], text: str, known: Sequence[Memory], profile: ProfileFields) -> list[Claim]:
-    claims = []
-    for fact in facts:
-        field = profile.get(fact.key or "")
-        # An open fact is kept in the customer's words, so that it says no more than they did.
-        value = fact.quote if not field else field.choice(fact.value) if field.choices else fact.value
-        invented = field and field.verbatim and _letters(fact.value) not in _letters(text)
-        if value and value.strip() and not invented:
-            replaced = _numbered(known, fact.replaces)
-            claim = Claim(
-                quote=storable(fact.quote),
-                key=fact.key if field else None,
-                attribute=storable(fact.attribute),
-                value=storable(value),
-                whose=fact.whose,
-                since=_start_of(fact.first_day),
-                until=_start_of(fact.last_day, days_later=1),
-                once=fact.change == "this_once",
-                denies=fact.change == "no_longer_holds",
-                guess=not fact.certain,
-                importance=min(max(fact.importance, 0), 1),
-                replaces=replaced.id if replaced else None,
-            )
-            claims.append(claim)
-    return claims
 
 
 def _request(request: Request, message: str, several: bool) -> typed.Request:
@@ -218,15 +155,3 @@ def _period(first: date | None, last: date | None) -> Period | None:
 
 def _within(number: float | None, most: float) -> Decimal | None:
     return Decimal(str(number)) if number and 0 < number <= most else None
-
-
-def _start_of(day: date | None, days_later: int = 0) -> datetime | None:
-    return datetime.combine(day, time(), UTC) + timedelta(days_later) if day and 1900 <= day.year < 2999 else None
-
-
-def _numbered(known: Sequence[Memory], number: int | None) -> Memory | None:
-    return known[number - 1] if number and 0 < number <= len(known) else None
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"\W", "", fold(text))

@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from ledgerly.reasoning.llm.answers import text_of
 from ledgerly.reasoning.llm.chat import Chat
 from ledgerly.reasoning.llm.failures import BadRequestError
-from ledgerly.support.turn import Step, ToolCall, Usage
-from ledgerly.values import Json, digest, storable
+from ledgerly.support.turn import Step, ToolCall
+from ledgerly.values import Json, Usage, digest, storable
 
 log = logging.getLogger(__name__)
 

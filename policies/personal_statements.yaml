@@ -1,0 +1,1102 @@
+# Model-written sentences that teach `open_memory`'s built-in reader which ones tell something lasting about the speaker.
+lasting:
+  - I always book the aisle seat because I hate climbing over people.
+  - cruises are a hard no
+  - Big fan of night trains, the slower the better.
+  - We spend every August at my in-laws' cottage in Brittany.
+  - i only ever travel with a carry on
+  - My nearest airport is Leeds Bradford, so direct flights are pretty limited.
+  - Hostels over hotels for me, any day.
+  - I hold both Irish and Canadian citizenship.
+  - never been one for lying on a beach
+  - Work sends me to Rotterdam about twice a month.
+  - The dream is to walk the whole Camino before I turn sixty.
+  - All our holidays have to fall in the school breaks since my wife teaches.
+  - I collect my miles with Star Alliance and stick to those airlines.
+  - Guided tours bore me stiff.
+  - first thing i do in any new city is find the food market
+  - As a rule I won't take a flight with more than one layover.
+  - We're a camping family, tents not caravans.
+  - I'm the sort of person who gets to the gate three hours early.
+  - Slowly working my way through all the US national parks, 19 down so far.
+  - solo travel is very much my thing
+  - I've been vegetarian since I was fourteen.
+  - coriander tastes like soap to me
+  - Can't stand mushrooms in any form.
+  - Our kitchen has two induction rings and no oven.
+  - I batch cook on Sundays and live off it all week.
+  - We keep a kosher home.
+  - i take my coffee black no sugar
+  - Friday is always homemade pizza night at ours.
+  - Not a breakfast person, never have been.
+  - I'm a confident cook but a hopeless baker.
+  - Korean food is my absolute favourite.
+  - nobody in this house eats pork
+  - My sourdough starter is six years old and I bake with it twice a week.
+  - I don't drink alcohol.
+  - Total sucker for anything with salted caramel.
+  - Most nights I'm cooking for five, two of them teenagers.
+  - olives, capers, anchovies, love all that briny stuff
+  - I do nearly all my food shopping at Aldi.
+  - Weeknight dinners have to take under half an hour or I just won't make them.
+  - I run three mornings a week before the kids are up.
+  - My home gym is a pull-up bar and one 16kg kettlebell.
+  - been lifting for about eight years
+  - I loathe burpees with my whole being.
+  - Training for my first marathon, which is next October.
+  - Tuesdays and Thursdays are my judo nights.
+  - i never learned to swim
+  - My usual 5k is around 27 minutes.
+  - Group classes just aren't for me, I like to train alone.
+  - I play in goal for a Sunday league side.
+  - Ten minutes of yoga is how I start every single day.
+  - long term goal is a double bodyweight deadlift
+  - I cycle to work all year round, rain or snow.
+  - The closest gym is a fifty minute drive from us so all my workouts happen at home.
+  - I boulder at about V4.
+  - treadmills make me miserable, outdoor runner through and through
+  - All my rides get logged on a Garmin Edge.
+  - I swim in the sea every Saturday with a group from the village.
+  - Rowing has been my sport since university.
+  - i only get to exercise on my lunch break
+  - I'm in my second year of a civil engineering degree.
+  - Doing a part-time MBA on top of my job.
+  - I learn best from worked examples rather than theory.
+  - My thesis is on medieval wool trade in Flanders.
+  - maths has never been my strong suit
+  - I've done Anki every morning for the last three years.
+  - Portuguese is my first language and English is my third.
+  - My German is roughly B1.
+  - I can read Arabic but I don't really speak it.
+  - The plan is to sit the bar exam in two years.
+  - mature student here, 47 and the oldest on my course by miles
+  - I take all my notes by hand.
+  - Our department requires APA 7 for everything we submit.
+  - Video lectures don't work for me, I need things written down.
+  - I left school at sixteen and taught myself the rest.
+  - hoping to get into vet school eventually
+  - I can only concentrate in total silence.
+  - My background is in physics, so heavy notation doesn't scare me.
+  - Every Wednesday I have an hour with an Italian tutor.
+  - We speak Tagalog at home.
+  - I write Go for a living.
+  - neovim user, have been for a decade
+  - My main machine is a ThinkPad running Fedora.
+  - I prefer tabs and I will die on that hill.
+  - Our whole backend is Django and Postgres.
+  - Complete beginner at programming, I barely know what a variable is.
+  - I always write the tests first.
+  - not a fan of ORMs, give me plain sql
+  - At work we're stuck on Java 8 for the foreseeable future.
+  - I maintain a small open source library for parsing calendars.
+  - My shell is fish.
+  - I know R well but have never touched Python.
+  - We deploy everything to Azure because of a company contract.
+  - dark mode on everything, always
+  - I don't have admin rights on my work laptop.
+  - Functional style just fits my brain better than classes do.
+  - All my side projects run on a Raspberry Pi in the hall cupboard.
+  - I use pnpm for every project.
+  - fifteen years of embedded C under my belt
+  - My team does trunk based development with two week sprints.
+  - I'm a paralegal at a small immigration firm.
+  - Night shift baker, so my day starts at 2am.
+  - I manage a team of nine spread over three time zones.
+  - My boss is called Odalys and I report to her directly.
+  - i work from home mondays and fridays
+  - Self-employed plasterer, just me and a van.
+  - I teach Year 4 at a village primary.
+  - Mornings are for deep work, I never take meetings before eleven.
+  - Our company sells accounting software to dental practices.
+  - My commute is ninety minutes each way.
+  - I run a flower shop with my sister.
+  - two weeks on the rig, two weeks off, thats my rota
+  - Most of my clients are small charities with no budget.
+  - I'd like to be a head of product within five years.
+  - Public speaking is the part of my job I've always dreaded.
+  - I'm a retired air traffic controller.
+  - We're a Microsoft shop, so Teams and Outlook for everything.
+  - Freelance translator by trade, mainly Polish to English.
+  - I never check work email at weekends.
+  - being a wedding photographer, I work pretty much every summer saturday
+  - I have twin girls who are seven.
+  - My husband Tobiah is a long-haul driver and is away most of the week.
+  - Single dad of three here.
+  - I ring my grandmother every Sunday after lunch.
+  - we dont have kids and dont plan to
+  - My mother-in-law lives with us.
+  - I'm the eldest of six.
+  - Our anniversary is the 9th of May.
+  - The school run is my job, every day at 8:15 and 3:20.
+  - My partner and I are long distance, she's in Lisbon and I'm in Glasgow.
+  - I have my son every other weekend.
+  - All my family is back in Kerala.
+  - We don't celebrate Christmas.
+  - proud grandma of four boys
+  - I share a flat with two other postgrads.
+  - My best friend Ines is basically a sister to me.
+  - We homeschool both of our children.
+  - No screens at the dinner table is a firm rule in our family.
+  - I was born in 1983.
+  - My name's Wilhelmina but everyone calls me Billie.
+  - I live in a fourth floor walk-up in Marseille.
+  - We rent, so drilling into the walls is never an option.
+  - Our house is a draughty 1890s terrace with single glazing.
+  - i live alone
+  - Home is a narrowboat on the Kennet and Avon.
+  - We're off grid, with solar panels and a well.
+  - I like a bare room, clutter drives me up the wall.
+  - Saturday morning is when I clean the whole place.
+  - pretty handy with a drill but I don't touch electrics
+  - My studio is only 28 square metres.
+  - The internet out here tops out at 5 megabits.
+  - I've always loved mid-century furniture.
+  - Everything in the house runs through Home Assistant.
+  - scented candles, no thank you, not in my house ever
+  - We're doing up an old barn one room at a time and expect it to take years.
+  - I'm in bed by half nine most nights.
+  - Lifelong night owl.
+  - I'm on Mountain Time.
+  - Where I live it's below freezing five months of the year.
+  - we have no dishwasher or dryer
+  - I track every expense in a spreadsheet.
+  - Saving for a house deposit, hoping to buy in about three years.
+  - I only invest in index funds.
+  - My income swings a lot from month to month because I'm on commission.
+  - crypto is something I will never touch
+  - We keep groceries to about 400 a month.
+  - I get paid on the last Thursday of each month.
+  - Buying second hand is my default for nearly everything.
+  - I want to retire by fifty-five.
+  - My wife and I keep our finances separate.
+  - pretty risk averse when it comes to money
+  - I'd always rather pay once than have a subscription.
+  - A tenth of whatever I earn goes to charity.
+  - I file taxes in both the US and Germany.
+  - Living on a student budget for the next couple of years.
+  - I knit socks, usually two pairs on the go at once.
+  - Been playing the cello since I was nine.
+  - I run a D&D game for five friends every other Friday.
+  - birdwatching is how i spend most weekends
+  - My camera is a Fuji X-T3 with a single 35mm lens.
+  - I'm about 1500 on chess.com rapid.
+  - Hand tools only in my woodshop.
+  - I sing alto in a community choir.
+  - huge into warhammer, mostly the painting side
+  - I can't read sheet music, I play everything by ear.
+  - The cryptic crossword is a daily ritual for me.
+  - I collect fountain pens from the 1950s.
+  - Co-op board games are my favourite, competitive ones stress me out.
+  - I volunteer at the lifeboat station on Mondays.
+  - Still very much a novice at pottery.
+  - I sew most of my own clothes.
+  - fly fishing is the one thing that really relaxes me
+  - One day I want to build my own sailing dinghy.
+  - I keep three hives of bees.
+  - Karaoke is my idea of hell.
+  - I don't watch horror, ever.
+  - Ursula Le Guin is my favourite author.
+  - subs not dubs, always
+  - I get through about fifty books a year, mostly on audio.
+  - Netflix is the only streaming service we have.
+  - I've supported Sunderland all my life, sadly.
+  - cant get enough of slow scandinavian crime dramas
+  - I listen to history podcasts whenever I'm driving.
+  - Jazz does nothing for me.
+  - My only console is a Switch.
+  - I rewatch the Lord of the Rings trilogy every winter.
+  - Metalhead since about age twelve.
+  - i'm not on any social media
+  - Paper books only for me, I never got on with e-readers.
+  - Reality TV is my guilty pleasure and I'm not sorry.
+  - I have an allotment with heavy clay soil.
+  - We're in zone 6b.
+  - My balcony faces north and gets maybe two hours of sun.
+  - I never use pesticides.
+  - forty-odd houseplants and counting
+  - Every year I grow tomatoes and chillies from seed.
+  - Deer come through our yard constantly, so anything I plant has to survive them.
+  - I like a messy cottage garden much more than a neat one.
+  - Over the next few years I want to turn the whole lawn into a meadow.
+  - no-dig gardener here
+  - I have a greyhound called Biscuit.
+  - We've got two indoor cats, Miso and Pickle.
+  - My mare is stabled ten minutes away and I ride most evenings.
+  - definitely more of a cat person
+  - I walk the dog at six every morning.
+  - Our lease doesn't allow pets.
+  - I keep a 200 litre planted tank with tetras and shrimp.
+  - There are six hens in our back garden.
+  - I foster kittens for the local shelter.
+  - my parrot is 22 and will probably outlive me
+  - I drive a 2014 Honda Jazz.
+  - No licence, so I go everywhere by bus or on foot.
+  - I do all my own oil changes and brake work.
+  - We're a one car household.
+  - manual gearbox or nothing for me
+  - I put about 30,000 miles a year on my truck.
+  - There's an old MGB in my garage that I'm slowly restoring.
+  - I know next to nothing about engines.
+  - We only have street parking, so charging at home isn't possible.
+  - My motorbike is my daily transport.
+  - I'm writing a fantasy trilogy set in a drowned city.
+  - Five hundred words before breakfast is my daily minimum.
+  - I draft everything in Scrivener.
+  - oxford comma loyalist
+  - I publish a weekly newsletter about urban planning.
+  - My stories are nearly always in first person, present tense.
+  - I've kept a diary since 1998.
+  - Getting a poetry collection published is my big ambition.
+  - I never outline, I find the plot as I go.
+  - My readers are mostly retired people who aren't technical.
+  - Always give me measurements in metric.
+  - Keep your answers short as a general rule.
+  - never use emojis with me
+  - Please call me Dov.
+  - Whenever I ask for code, include type hints.
+  - Use British spelling in everything you write for me.
+  - I like it when you push back instead of just agreeing.
+  - Don't ever open a reply by praising my question.
+  - If you're not sure about something, I always want you to say so.
+  - Any time you give me a recipe, list the ingredients by weight.
+  - Remember that I prefer paragraphs to bullet points.
+  - my pronouns are they/them
+  - In all our chats, correct my French when I make a mistake.
+  - No spoilers, ever, for any book or show we talk about.
+  - When I share my writing I want blunt criticism, not encouragement.
+  - By default, quote prices in New Zealand dollars.
+  - For any homework I bring you, give hints and never the full solution.
+  - 24 hour clock please, always
+  - You can swear around me, I never mind it.
+  - Answer first and explanation second is how I like things in general.
+  - Assume I'm on Windows unless I tell you otherwise.
+  - Every time you cite a study, give me the year and authors.
+  - I never want you rewriting a whole file when a diff would do.
+  - Dates should always be day, month, year for me.
+  - Treat me as an expert whenever the topic is statistics.
+  - I'm left-handed.
+  - I wear a size 44 shoe and need a wide fit.
+  - pretty much everything i own is black or navy
+  - Crowds and big parties have never been my scene.
+  - I'd much sooner text than phone anyone.
+  - My whole life is organised in Obsidian.
+  - android person, never owned an iphone
+  - I meditate for twenty minutes after work each day.
+  - Sundays are for church and family, so I don't schedule anything then.
+  - I grew up on a sheep farm in Otago.
+  - At six foot five I struggle for legroom everywhere.
+  - I avoid buying from Amazon on principle.
+  - Experiences over things when it comes to gifts, that's me.
+  - I plan my week on paper every Sunday evening.
+  - tea drinker, about six cups a day
+  - For context, I'm a structural engineer with twenty years on bridges.
+  - Just so you know, I don't eat beef.
+  - fyi english isnt my native language
+  - Something to bear in mind is that I have no car and live quite rurally.
+  - Honestly I've never enjoyed cooking, it's just a chore to me.
+  - tbh i always skip the cardio
+  - Worth knowing that my evenings are taken up with the kids until about nine.
+  - As a librarian I spend half my day helping people with printers.
+  - Like I said, we're a family of four in a two bed flat.
+  - Oh and I'm fluent in Swedish.
+  - I ususally do my studying on the train becuase home is too noisy.
+  - realy dont like sweet things much
+  - Im a electrician, mostly comercial jobs
+  - my daugher plays ice hockey so our weekends are spent at rinks
+  - Give me mountains over the seaside every time.
+  - Nothing makes me happier than a second-hand bookshop.
+  - You'll never catch me on a rollercoaster.
+  - Raisins ruin everything they touch, I pick them out of anything.
+  - Excel is where I spend most of my working day.
+  - Thursdays I look after my niece.
+  - Money's always tight in winter because my landscaping work is seasonal.
+  - There's no way I'd ever give up my vinyl collection.
+  - The only phone I own is a basic flip phone.
+  - It takes me ages to read anything in Japanese, I know maybe 300 kanji.
+  - We moved to Tallinn last month.
+  - I've just started a new job as a data analyst at a shipping company.
+  - gave up coffee for good in january
+  - I've gone vegan.
+  - From now on, reply to me in Spanish.
+  - Sold the car, we're doing everything by cargo bike now.
+  - I switched from VS Code to Zed and I'm not going back.
+  - We adopted a beagle puppy on Saturday!
+  - Got promoted, so I'm now running the whole support department.
+  - I used to hate running but these days I love it.
+  - Our son was born three weeks ago.
+  - finally passed my driving test
+  - I no longer work at the bank.
+  - Changed my major from biology to economics.
+  - We've bought our first house, a little semi in Derby.
+  - I've taken up the banjo.
+  - Going forward, leave out the summary at the end of your answers.
+  - My girlfriend has moved in with me.
+  - Retired as of last Friday after 34 years of teaching.
+  - i quit the gym and train at home now
+  - Turns out I do like tofu after all, it's become a staple.
+  - The team has migrated everything from Jenkins to GitHub Actions.
+  - I've dropped to four days a week permanently.
+  - 'New routine: up at five, write for an hour, then work.'
+  - We got married in June.
+  - I've stopped flying for environmental reasons.
+  - ditched windows, on linux mint full time now
+  - My youngest has left for university so it's just the two of us at home.
+  - I paid off my student loans and I'm officially debt free.
+  - Not vegetarian anymore, I eat fish and chicken again.
+  - I've enrolled in a two year welding course.
+  - Traded the Corolla in for an electric Kia.
+  - We cancelled all our streaming services and use the library instead.
+  - I go by Ren now.
+  - After three years on the waiting list I finally have an allotment.
+  - I've changed my mind about TypeScript, I want it in all my projects.
+  - just went freelance
+  - The office closed, so I'm fully remote from here on.
+  - I've abandoned the novel and I'm concentrating on short stories instead.
+  - My dad has come to live with us for good.
+  - Started swimming every morning and it's really stuck.
+  - I don't play League any more.
+  - We've ripped out the gas boiler and have a heat pump now.
+  - I became a Dutch citizen this spring.
+  - swapped my iphone for a pixel
+  - Forget what I said about liking long answers, I want them brief from here on out.
+  - I've moved from nights to day shifts.
+  - Lorcan and I have split up, so I'm living on my own again.
+  - These days I read far more nonfiction than fiction.
+  - I've started putting 15 percent of every paycheck into my pension.
+  - no longer in chicago, im in tucson now
+  - I graduated in July and I'm now a qualified architect.
+  - We've made Mondays meat free from now on.
+  - My new manager is Priyamvada, she took over the team this month.
+  - I've given up on Duolingo and go to a weekly class instead.
+  - Rehomed the rabbits, so no pets these days.
+  - I got engaged at the weekend!
+  - Since the move I walk to work instead of driving.
+  - I've decided to retrain as a midwife.
+  - Upgraded to a MacBook Pro, the old Dell is gone.
+  - Stop adding disclaimers to your answers, now and in future.
+  - I deleted Instagram and I'm staying off it.
+  - we put in a greenhouse so i can grow year round now
+  - I've been made treasurer of our tennis club.
+  - Lost my taste for fizzy drinks completely, it's only water now.
+  - I left academia for a job in industry.
+  - Our band has started rehearsing on Mondays instead of Thursdays.
+  - I've gone back to shooting film and sold all my digital gear.
+  - As of this term I teach sixth form rather than lower school.
+  - done with fast fashion for good
+  - I've opened my own barbershop.
+  - We downsized to a bungalow by the coast.
+  - My marathon days are over, I stick to 10ks now.
+  - I recently joined a book club that meets monthly.
+  - The kids have switched to a bilingual school.
+  - I've come round to audiobooks after years of being a snob about them.
+  - Scrap the Japan plan, my long term aim is now to settle in Taiwan.
+  - I moved our budget out of Excel and into YNAB.
+  - got my black belt last week
+  - I've cut out takeaways and cook every night now.
+  - We're emigrating to Australia in the new year, visas are approved.
+  - I stepped down as team lead and I'm back to writing code.
+  - There's a new cat in the family, a ginger tom named Crumpet.
+  - I don't do client work on Fridays anymore.
+  - Made the jump from acrylics to oils and that's all I paint with now.
+  - I've started learning Korean, half an hour a day.
+  - our startup pivoted, we make warehouse software now
+  - I was laid off in March and I'm a stay at home dad now.
+  - 'Update on me: I live in Nairobi these days.'
+  - I've become a morning person, which I never thought I'd say.
+  - We dug up the lawn and it's all raised beds now.
+  - I sold my flat and live in a campervan full time.
+  - Starting today, always show your working when you do maths for me.
+  - I've quit the choir after eleven years.
+  - Bought a proper espresso machine, so I make all my coffee at home now.
+  - My surname is Achterberg now, I changed it after the wedding.
+  - I've moved my blog off WordPress and onto Hugo.
+  - used to be all about powerlifting, now its climbing
+  - We've taken in a lodger.
+  - I signed with a literary agent last week.
+  - Skiing is out for me these days, I've switched to snowboarding.
+  - I cut up my credit cards and only use debit now.
+  - The company transferred me to the Singapore office.
+  - I'm a grandfather now!
+  - recently got into sourdough and now i bake every weekend
+  - I've stopped watching the news in the evenings.
+  - We finally got fibre, so no more slow connection at home.
+  - I finished my apprenticeship and I'm a fully qualified plumber.
+  - Henceforth please give temperatures in Celsius only.
+  - I've gone off superhero films entirely.
+  - My hours changed, I now work seven to three.
+  - I dropped out of the PhD.
+  - We've started doing a family hike on the first Sunday of each month.
+  - switched to a split keyboard and colemak
+  - I inherited my aunt's piano and have started weekly lessons.
+  - Our mortgage is paid off at last.
+  - I now do all my Python packaging with uv instead of pip.
+  - Hung up my boots, I coach the under tens now instead of playing.
+  - I've moved back in with my parents while I save for the next year or two.
+  - Decaf only for me these days.
+  - We've become foster parents.
+  - I took over the family vineyard this year.
+  - New rule for myself, no phone in the bedroom, and it's here to stay.
+  - I'm not renting the studio any more, I work out of my garage.
+  - Once a city person, but two years out here have converted me to country life.
+  - ive swiched to writing under a pen name
+  - I joined the volunteer fire brigade in the autumn.
+  - We sold the boat and took up caravanning.
+  - Next time and every time after, put the code before the explanation.
+  - I got a standing desk and never work sitting down now.
+  - Chemistry's been dropped, so my A levels are maths, history and French.
+  - I've finally settled on Godot as my engine for everything.
+  - My wife's new job means I do all the cooking now.
+  - moved up to the advanced salsa class
+  - I've given up my season ticket and only watch the matches on telly now.
+  - We relocated the business from Cork to Galway.
+  - I stopped using peat compost last year.
+  - Package holidays suit me fine, I hate planning.
+  - Every February we drive down to the Alps for a week of skiing.
+  - My passport is South African, which means visas for nearly everywhere.
+  - window seat or i sulk
+  - Wherever we go has to be dog friendly because we never leave him behind.
+  - Hot climates aren't for me, anything over 25 degrees and I'm miserable.
+  - One of my life goals is to see every country in Central Asia.
+  - Lunch for me is nearly always last night's leftovers.
+  - The air fryer does about ninety percent of my cooking.
+  - blue cheese, absolutely not, can't even have it in the fridge
+  - We only buy halal meat.
+  - My go-to drink is a dry cider.
+  - Having grown up in Oaxaca, I'm fussy about tortillas.
+  - Both my boys refuse anything green, so dinners here are pretty plain.
+  - A veg box turns up every Wednesday and I plan our meals around it.
+  - porridge every morning without fail
+  - Baking bread is how I unwind.
+  - Parkrun is a fixture of my Saturdays.
+  - My current programme is a four day upper/lower split that I've followed for two years.
+  - Team sports have never appealed to me.
+  - An Ironman before fifty is what I'm working towards.
+  - intermediate skier, fine on reds but not blacks
+  - Ten thousand steps a day is my non negotiable.
+  - Pilates twice a week keeps me sane.
+  - Diagrams help me far more than text does.
+  - My course is entirely online, through the Open University.
+  - third year law student
+  - Getting to C1 in French is my main goal for the next couple of years.
+  - Between work and the baby I get about four hours a week to study.
+  - Cantonese is what I speak with my parents, though I can't write it.
+  - Deadlines are the only thing that have ever motivated me.
+  - My degree was in philosophy, nothing to do with computers.
+  - Frontend is my weak spot, I'm a database person.
+  - All of my repos live on a self-hosted Gitea.
+  - Company policy bars us from using any GPL libraries.
+  - The app I've been building for the past two years is a tide tracker for surfers.
+  - rebase over merge, that's how i've always worked
+  - My PC has 8 gigs of RAM and no graphics card.
+  - Clever one-liners annoy me, I value readable code above all.
+  - Every sixth week I'm on call.
+  - Our codebase is a fifteen year old PHP monolith.
+  - By day I'm an actuary.
+  - There are only three of us in the company so I do sales, support and the books.
+  - Tax season swallows my life every January to April.
+  - primary school caretaker, 12 years now
+  - Most of my colleagues are in Tokyo, so my meetings are early.
+  - Eventually I'd love to have my own physio practice.
+  - Networking events are something I avoid whenever I can.
+  - My job has me on the road four days out of five.
+  - Union rep for our depot, on top of driving the buses.
+  - Our household is me, my wife, her brother and a very old tortoise.
+  - Bedtime stories are my department, every night at seven.
+  - My stepson stays with us during the summers.
+  - only child here
+  - Diwali is the big holiday in our family.
+  - My birthday falls on New Year's Eve.
+  - The twins share a room and will for years yet.
+  - We're raising our daughter trilingual.
+  - Our building has no lift and we're on the sixth floor.
+  - The house is heated by a single wood stove.
+  - Thin walls in my block mean I can never practise after eight.
+  - born and raised in Halifax and still here
+  - Our nearest supermarket is on the mainland.
+  - Ironing is the one chore I actually enjoy.
+  - Rent takes about half of my take-home pay.
+  - Frugal by nature, I mend things until they fall apart.
+  - On the first of each month I sit down and go through all our accounts.
+  - My pension is my only income.
+  - We're putting money aside for the kids' university over the next decade.
+  - Model railways have been my obsession since childhood, N gauge mainly.
+  - My telescope is an eight inch Dobsonian.
+  - grade 5 on clarinet, so decent but not great
+  - Thursday is pub quiz night for me and has been for years.
+  - Tracing our family tree is my long running project.
+  - There's a 3D printer in my spare room that's going most days.
+  - Musicals make me cringe.
+  - Anything by Studio Ghibli is a comfort watch for me.
+  - massive f1 fan, never miss a race
+  - Books with love triangles are an instant no from me.
+  - Turn based strategy is the only genre I really play.
+  - The radio is on in my kitchen from morning to night.
+  - Roses are my pride and joy, I've got nineteen varieties.
+  - Our garden is a tiny paved courtyard, so everything grows in pots.
+  - Being right on the coast, we get salt wind on the garden all year.
+  - Our spaniel is twelve and sleeps on my feet while I work.
+  - reptile keeper, two corn snakes and a gecko
+  - Horses have been part of my life since I could walk.
+  - The family car is a seven seater diesel Skoda.
+  - Motorway driving is something I always avoid.
+  - My rule with cars is buy used and keep them till they die.
+  - Cosy mysteries are what I write, under the name Tilda Marsh.
+  - First drafts always go in longhand for me.
+  - My writing group meets every second Tuesday and I never miss it.
+  - As a standing rule, ask me before making assumptions.
+  - Sports analogies are lost on me so please never use them.
+  - Whatever the topic, I'd like you to skip the small talk with me.
+  - Make it a habit to tell me the downsides of anything you recommend.
+  - When I say "tidy", I always mean fix typos only and leave the wording alone.
+  - plain text only in all your replies, my notes app cant do markdown
+none:
+  - Find me a window seat on the morning flight to Oslo.
+  - I'd like somewhere with a pool for this trip.
+  - my train is stuck outside Crewe again
+  - We're driving up to the lakes on Saturday.
+  - Plan me three days in Seville.
+  - I left my charger at the hotel.
+  - Cruises are getting more popular with younger people.
+  - I'm at the gate and they've just announced a two hour delay.
+  - no museums this time
+  - My cousin always flies business class.
+  - I had an amazing custard tart in Porto once.
+  - Make me a packing list for a long weekend.
+  - Venice is packed in August.
+  - just landed, waiting for my bag
+  - Suppose I moved to Berlin and had to find a flat in a week.
+  - I think I'll take the ferry tomorrow instead of flying.
+  - Cut the second day from my itinerary.
+  - The booking says "guests must always present ID at check-in".
+  - we got soaked on the walking tour this morning
+  - I've changed my mind, put Kyoto before Osaka.
+  - I'm craving noodles.
+  - Give me a vegetarian option for tonight.
+  - not in the mood for anything spicy today
+  - I burnt the rice.
+  - My sauce has split and the guests arrive in twenty minutes.
+  - I've run out of eggs, so suggest a substitute.
+  - A guy at the next table just sent back his steak twice.
+  - Scale that recipe down to two portions for me.
+  - I skipped breakfast this morning.
+  - Cast iron holds heat better than aluminium.
+  - I have half a cabbage and some feta to use up.
+  - We're getting a takeaway tonight.
+  - this coffee is awful
+  - My colleague's boyfriend can't stand garlic.
+  - I made your lentil soup and it came out great.
+  - Leave out the mushrooms just this once.
+  - The dough is proving right now.
+  - I'm bringing dessert to a potluck on Friday.
+  - People are far too snobby about instant coffee.
+  - I switched to a bigger pan halfway through.
+  - I ran 6k this morning.
+  - Write me a twenty minute workout for today.
+  - legs are like jelly after that session
+  - I can't be bothered with the gym tonight.
+  - The pool was closed when I got there.
+  - Swap the burpees for something else in this circuit.
+  - I gave up after the third set.
+  - Most beginners lift too heavy too soon.
+  - My neighbour runs every morning at five.
+  - I might go for a bike ride later if it stays dry.
+  - Convert my pace from miles to kilometres.
+  - forgot my trainers at home ugh
+  - Let's say I trained six days a week, just for the sake of argument.
+  - I'm playing five-a-side tomorrow as a favour because they're a man short.
+  - Rest days matter as much as training days.
+  - My watch didn't record the last lap.
+  - I want to focus on shoulders today.
+  - that stretch felt really good
+  - We lost 3-1 last night.
+  - I've just started my warm up.
+  - Quiz me on the French Revolution.
+  - I have a test tomorrow morning.
+  - I don't understand step three.
+  - Check my answer to question 4b.
+  - the library is rammed today
+  - I've been staring at this proof for an hour.
+  - Put these references in APA format for me.
+  - My lecturer was twenty minutes late.
+  - Spaced repetition generally beats cramming.
+  - Translate "I live in a small town with my parents" into German.
+  - I got 7 out of 10 on that practice set.
+  - Explain it like I'm five.
+  - I need to get this essay down to 1500 words by tonight.
+  - Her brother is studying law in Bologna.
+  - finally finished chapter six
+  - I keep getting a negative number for the area here.
+  - 'The worksheet says: I have twelve apples and give away a third.'
+  - Pretend I'm a first year student and you're the examiner.
+  - I missed today's seminar.
+  - Tuition fees have gone up almost everywhere.
+  - I'm getting a KeyError on line 42.
+  - Rewrite my function without the nested loops.
+  - my build is failing since the last commit
+  - Use tabs in this snippet.
+  - I tried clearing the cache and nothing changed.
+  - Rust has a steep learning curve.
+  - I just moved the helper into utils.py.
+  - 'TypeError: Cannot read properties of undefined (reading ''map'')'
+  - I want this one in plain JavaScript, no framework.
+  - The tests pass locally but not in CI.
+  - I accidentally pushed to main.
+  - Help me write a regex for postcodes.
+  - ok I switched branches and the error is gone
+  - This loop always skips the last element.
+  - I'm running the migration now.
+  - // I never free this pointer, the caller owns it
+  - Our staging server is down at the moment.
+  - I no longer see the warning after restarting.
+  - A friend of mine swears by Emacs.
+  - I renamed the column to created_at.
+  - Draft an email to my boss asking for Friday off.
+  - I'm working from a cafe this afternoon.
+  - My two o'clock got cancelled.
+  - I have a presentation in an hour.
+  - so bored in this meeting
+  - Make my cover letter sound less stiff.
+  - Open plan offices are bad for concentration.
+  - I stayed late yesterday to finish the report.
+  - Someone in accounts has just moved to Denmark.
+  - The customer wrote, "I have been a loyal subscriber for ten years."
+  - I'm covering reception until lunch.
+  - Act as a recruiter and interview me for a sales role.
+  - I forgot to attach the file.
+  - Turn my notes into meeting minutes.
+  - If I were the CEO I'd scrap the whole project.
+  - the printer at work has jammed again
+  - I've moved the call to Thursday.
+  - We had a fire drill this morning.
+  - I'm swamped today.
+  - Managers tend to underestimate how long things take.
+  - Help me word a birthday message for my aunt.
+  - The kids are being so loud right now.
+  - I'm picking my brother up from the station at six.
+  - We went to a wedding last weekend.
+  - my mum just rang, one sec
+  - I need a rainy day activity for this afternoon.
+  - Toddlers love repeating the same story.
+  - My friend's sister just had twins.
+  - I had a silly argument about the dishes last night.
+  - Write a toast I can give at Saturday's dinner.
+  - In this story I'm a widowed farmer with three sons.
+  - We're having people over tomorrow.
+  - everyone's finally asleep
+  - I still haven't wrapped the presents.
+  - Imagine I had six kids and one bathroom.
+  - The couple across the road homeschool theirs.
+  - I promised to call her back after dinner.
+  - Big families were far more common a century ago.
+  - Suggest a film we can all watch tonight.
+  - I bumped into an old classmate at the post office.
+  - My kitchen tap started dripping this morning.
+  - I moved the sofa to the other wall to see how it looks.
+  - Tell me how to get red wine out of my rug.
+  - the wifi keeps dropping tonight
+  - I'm waiting in for a parcel.
+  - Rents in Dublin are out of control.
+  - I've locked myself out.
+  - We're painting the hallway this weekend.
+  - I have two screws left over and the shelf wobbles.
+  - Give me a checklist for cleaning the oven.
+  - The listing says it's a two bed flat with a south facing garden.
+  - it's freezing in here
+  - I just put a wash on.
+  - Heat pumps work best in well insulated houses.
+  - Next door are having their roof done today.
+  - I'm leaning towards the lighter of those two shades.
+  - The power went out for ten minutes earlier.
+  - Say I lived on a houseboat, purely hypothetically.
+  - I can't find the tape measure anywhere.
+  - finally cleared out the junk drawer
+  - Split this bill four ways for me.
+  - I spent way too much at lunch.
+  - My card got declined at the petrol station just now.
+  - Keep it under fifty quid for this gift.
+  - Index funds usually have lower fees than managed ones.
+  - I found a tenner in my coat pocket.
+  - Assume I earn 60k for the purposes of this example.
+  - I need to pay the water bill by Friday.
+  - still waiting on that refund
+  - My uncle's mate puts everything into gold.
+  - Add a totals row to my spreadsheet.
+  - If I won the lottery I'd buy an island.
+  - I was charged twice for the same order.
+  - Inflation hits renters hardest.
+  - I'm popping to the bank in a bit.
+  - Show me how compound interest works with small numbers.
+  - I've cancelled the order and I'll redo it later.
+  - The ad says "I quit my job and now I make thousands from home".
+  - my numbers are off by 12 cents somewhere
+  - I haggled a bit and got five euros off.
+  - I dropped a stitch a few rows back.
+  - Give me a name for a dwarf innkeeper.
+  - my e string just snapped
+  - I lost three games of chess in a row tonight.
+  - Film photography is having a real comeback.
+  - I saw a heron by the canal today.
+  - Transpose this into G for me.
+  - I fancy drawing something this evening.
+  - My character is a half-elf ranger who hates cities.
+  - The glue hasn't dried yet.
+  - I tried axe throwing at a stag do once.
+  - A woman on my bus knits the whole way every day.
+  - stuck on 14 across
+  - I'm going to a pub quiz tonight.
+  - Watercolour is less forgiving than people think.
+  - Walk me through folding a paper crane.
+  - These photos came out blurry.
+  - I've given up on this jigsaw for the night.
+  - You be the dungeon master and I'll be a thief from the docks.
+  - I rolled a natural twenty!
+  - Recommend me something light to watch tonight.
+  - I'm halfway through the episode.
+  - no horror tonight please
+  - I saw the new Pixar film yesterday.
+  - That ending made no sense.
+  - Make me a playlist for tomorrow's drive.
+  - Sequels are rarely as good as the original.
+  - I've had this song stuck in my head all day.
+  - The narrator says, "I have always hated the sea."
+  - Apparently the lead actor has gone vegan.
+  - I feel like rereading something cosy this evening.
+  - Remind me what happened in season two.
+  - my headphones just died
+  - We've got tickets for the eight o'clock showing.
+  - Critics loved it but audiences didn't.
+  - I can't get past this boss.
+  - I fell asleep before the end.
+  - Summarise this podcast transcript for me.
+  - Teenagers barely watch live TV now.
+  - I stopped the video at the twelve minute mark.
+  - Something ate my lettuce overnight.
+  - I watered everything this morning.
+  - Identify this weed from my description.
+  - Lavender hates wet feet.
+  - I'm going to mow the lawn after lunch.
+  - The packet says sow indoors from March.
+  - picked up a bag of compost on the way home
+  - I moved the pots inside because of tonight's frost.
+  - The man on the next plot grows nothing but dahlias.
+  - I've knocked the fern off the windowsill.
+  - Sketch me a layout for a four by eight bed.
+  - Native plants are better for pollinators.
+  - covered in mud rn
+  - If I had an acre I'd plant an orchard.
+  - The wind blew a fence panel down last night.
+  - There's a stray cat sitting on the wall outside.
+  - I'm feeding a friend's fish this weekend.
+  - Give me ten funny names for a cartoon hamster.
+  - Border collies need a huge amount of exercise.
+  - a dog just stole my sandwich in the park
+  - I watched otter videos for an hour.
+  - My coworker has adopted yet another rabbit.
+  - Pretend you're my cat and complain about dinner.
+  - I nearly stepped on a frog.
+  - Parrots can live for decades.
+  - Write a lost pet poster that I can print.
+  - I wish I could be a cat for a day.
+  - That puppy in the photo is adorable.
+  - The shelter's post reads "I'm Bruno, I'm four and I love long walks".
+  - I got hissed at by a goose earlier.
+  - My car won't start this morning.
+  - I'm stuck in traffic on the ring road.
+  - Compare these two hatchbacks for me.
+  - I'm driving a rental until Wednesday.
+  - Electric cars lose range in the cold.
+  - got a parking ticket, brilliant
+  - I filled up the tank yesterday.
+  - The taxi driver said he's been doing this for thirty years.
+  - Talk me through changing a tyre.
+  - I took the bus today for a change.
+  - Suppose I drove 20,000 miles a year and petrol doubled in price.
+  - I've forgotten which level I parked on.
+  - SUVs have got ridiculously big.
+  - The garage is ringing me back at four.
+  - I need directions that avoid the motorway this time.
+  - Proofread my opening paragraph.
+  - I wrote 800 words today.
+  - Make this one rhyme.
+  - I can't think of a title.
+  - Adverbs get more hate than they deserve.
+  - My first line is "I was born in a lighthouse and I never left."
+  - Put this passage in the first person.
+  - words just aren't coming today
+  - I deleted the second stanza.
+  - Hemingway wrote standing up every morning.
+  - I want the villain to sound more menacing in this scene.
+  - Write a dating bio for a made-up man who loves hiking and hates jazz.
+  - I'll paste the rest in a second.
+  - For this letter, use American spelling.
+  - I've decided to go with your second headline.
+  - Shorter, please.
+  - Answer in French just for this message.
+  - I love that, thanks!
+  - That's not what I asked for.
+  - no bullet points on this one
+  - I prefer the first version.
+  - You've misread my question.
+  - Try again but make it friendlier.
+  - I like how you explained that.
+  - Skip the explanation for now and give me the command.
+  - perfect, exactly what i needed
+  - I don't like that last sentence.
+  - Put it in a table so I can compare.
+  - Hmm, I'm not convinced.
+  - Be brutally honest about this draft.
+  - You got the date wrong.
+  - Carry on from where you stopped.
+  - Oh I see, that makes sense now.
+  - Give me the metric version of that.
+  - For the next five questions, reply with only yes or no.
+  - I hate to be a pain but the link doesn't work.
+  - never mind, figured it out
+  - Ignore my last message.
+  - big fan of option three
+  - that second title is a no from me
+  - Good morning!
+  - hey hows it going
+  - I'm back.
+  - Thanks, have a good one.
+  - lol fair enough
+  - It's pouring down here.
+  - I'm so tired today.
+  - feeling weirdly cheerful this afternoon
+  - I'm in a foul mood, sorry.
+  - brb making tea
+  - I can't believe it's already Thursday.
+  - Just killing time before my haircut.
+  - I'm a bit nervous about tonight.
+  - Right, I'm off to bed.
+  - sorry for the typos, on my phone atm
+  - What a day.
+  - I'm starving.
+  - I had the strangest dream last night.
+  - Happy Friday to you too.
+  - I've only got five minutes.
+  - What should I cook tonight?
+  - How do I undo my last commit?
+  - Can you check my maths here?
+  - is it safe to reheat rice
+  - Where should I stay in Budapest?
+  - Why is my basil wilting?
+  - Do you have a favourite book?
+  - How much should I tip in Canada?
+  - whats the difference between affect and effect
+  - Could you make my email more polite?
+  - Should I stretch before or after a run?
+  - What would happen if I stopped paying for the domain?
+  - Can dogs eat blueberries?
+  - Which of these two laptops would you pick?
+  - how long do i boil an egg for
+  - Am I overthinking this?
+  - Is it normal for brakes to squeak in the rain?
+  - What does my landlord mean by this clause?
+  - Who won the World Cup in 1998?
+  - Will I need a coat tomorrow?
+  - Did I use the semicolon correctly?
+  - any ideas for a quick lunch?
+  - How do people manage to get up at five every day?
+  - Can I swap butter for oil in this?
+  - What do I say if they ask about salary?
+  - 'Let''s role-play: I''m a hotel guest and you''re the receptionist.'
+  - For this game, I live on Mars and repair rovers.
+  - You are a grumpy wizard and I am your new apprentice.
+  - In the scenario I'm a landlord with three properties.
+  - Pretend I've never seen a computer before.
+  - I'll play the angry customer who always demands a refund.
+  - Imagine I gave up meat for a year.
+  - What if I quit and opened a bakery, just daydreaming here.
+  - If I spoke Mandarin this would be so much easier.
+  - Hypothetically, I own a small gym with forty members.
+  - 'Fix the grammar: me and my wife lives in Toronto since 2015.'
+  - Her message said "I've moved to Bristol and started a new job".
+  - The review goes, "I eat here every week and never get bored."
+  - 'Example sentence from the textbook: I get up at seven every day.'
+  - 'From the forum post: "been a mechanic 20 years, never seen this."'
+  - Dear Sir or Madam, I am writing to enquire about the advertised position.
+  - Please do not reply to this automated message.
+  - Preheat the oven to 200C and line a tray with parchment.
+  - npm ERR! code ERESOLVE unable to resolve dependency tree
+  - Caption this with "I don't do mornings".
+  - Remote work has changed city centres a lot.
+  - Everyone seems to be learning Python these days.
+  - The Dutch cycle everywhere.
+  - I think the author's argument falls apart in the second half.
+  - In my opinion that chart is misleading.
+  - I reckon it'll be a close election.
+  - I suspect the bug is in the parser.
+  - Honestly, both approaches have their merits.
+  - I doubt that shop is open on a bank holiday.
+  - Breakfast is a much bigger deal in Turkey.
+  - The mayor has given up her official car.
+  - That bakery on the high street has changed owners.
+  - His parents retired to Spain years ago.
+  - Some bloke online claims he reads a book a day.
+  - They've changed the logo again.
+  - I always mix up these two variables in this file, rename one.
+  - I never got the confirmation email.
+  - From now until lunch I'm just doing emails.
+  - I've switched seats because the sun was in my eyes.
+  - I quit the app and reopened it.
+  - We moved on to the next slide already.
+  - I've started the download.
+  - I'm a bit lost.
+  - I'm a few minutes from the venue.
+  - I work it out as 340, not 360.
+  - I live in hope that this compiles.
+  - My goal for the next hour is an empty inbox.
+  - I use the word "however" three times in that paragraph.
+  - I have a quick question about fractions.
+  - I need a synonym for happy.
+  - I'm looking for a word that means pleasantly tired.
+  - I want three options to choose from.
+  - Remember to close the bracket in that formula.
+  - Keep in mind this slide only gets thirty seconds.
+  - Don't touch the imports while you fix this.
+  - no coffee for me this afternoon, had three already
+  - went for sushi yesterday, was decent
+  - off to the market in a minute
+  - running late as the bus never showed
+  - loving this weather today
+  - done with chores for the day
+  - new error now, something about permissions
+  - cant decide between the soup and the salad
+  - could murder a bag of chips right now
+  - half asleep still
+  - plese make my paragrpah sound more profesional
+  - i cant get teh pdf to open
+  - jsut got home, gimme a sec
+  - need a rhyme for orange asap
+  - thx that wokred
+  - When we were in Naples last spring the waiter brought us the wrong order and then refused to take it back.
+  - I was about to submit the form when the page refreshed and wiped everything I'd typed.
+  - Take the list I pasted above, group it by aisle, and put the frozen things last so they don't melt on me.
+  - I'm meeting a couple of friends near the station tomorrow and we need somewhere that does food after ten.
+  - My laptop decided to install updates right in the middle of the demo and I had to talk over a blank screen.
+  - Although I normally wouldn't ask, I'd like you to write this one out in full.
+  - Just for today I'm skipping the run and having a lie in.
+  - I ordered the blue one but they sent green.
+  - We tried the new Thai place on Tuesday and waited an hour for a table.
+  - Tonight I want something fancy rather than quick.
+  - I sat next to a pilot at dinner and he told great stories.
+  - My phone's on four percent.
+  - I'll try that and let you know.
+  - Our table is booked for half seven.
+  - I spilled tea all over my notes.
+  - Today I'm mostly tidying up old branches in the repo.
+  - This week has been hectic.
+  - I'm wearing the wrong shoes for this weather.
+  - Surprise me.
+  - List five capital cities in South America.
+  - Tell me a joke about accountants.
+  - Sort these by date, newest first.
+  - I meant the other Portland.
+  - Round everything to two decimal places here.
+  - That's all I needed for today.
+  - Package holidays are often cheaper than booking separately.
+  - The hotel upgraded us to a sea view last night.
+  - My passport photo came out terrible.
+  - window seat for this flight if there is one
+  - Narrow it down to places within two hours of the airport.
+  - We missed the last tram and had to walk.
+  - Tomorrow we're doing the castle and then the old town.
+  - Lunch today was a sad desk sandwich.
+  - The air fryer is beeping and showing E2.
+  - blue cheese would probably overpower that salad
+  - One of Saturday's guests is vegetarian, so add a dish for her.
+  - My toast landed butter side down.
+  - Having tasted it, I think it needs more salt.
+  - We ran out of milk so I had it black.
+  - A veg stock cube should do for tonight.
+  - porridge boiled over, great start
+  - Bread goes stale faster in the fridge.
+  - Parkrun was called off because of ice.
+  - My shoelace came undone twice on that run.
+  - Team sports teach kids a lot about losing.
+  - An old man overtook me on the hill today.
+  - just did fifty squats for a dare
+  - Ten thousand steps is a fairly arbitrary number.
+  - The instructor ran over by fifteen minutes tonight.
+  - A diagram would help for this bit.
+  - My pen ran out halfway through the mock.
+  - third attempt at this integral and still wrong
+  - Getting through these flashcards is taking forever tonight.
+  - Between the two essay questions I'm going with the first.
+  - Cantonese has more tones than Mandarin.
+  - The deadline got pushed to Monday.
+  - Mark my paragraph as if you were a strict teacher.
+  - Frontend frameworks come and go so fast.
+  - All of my tests just went red.
+  - The linter is complaining about an unused import.
+  - Bump the version and write me a changelog entry.
+  - rebase went sideways and now i have conflicts everywhere
+  - My fan started roaring as soon as I ran the script.
+  - Clever trick, I wouldn't have thought of that.
+  - Every time I click save the modal closes.
+  - Our deploy failed twenty minutes ago.
+  - Port this to Kotlin so I can see what it looks like.
+  - By five I need to have sent this invoice.
+  - There are only three of us in the office today.
+  - The client hasn't replied to me yet.
+  - long day, back to back calls
+  - Most of the people at that conference were consultants.
+  - Eventually I got through to a human on the helpline.
+  - Networking matters more in some industries than others.
+  - My badge didn't work on the door this morning.
+  - Decline this invite for me, politely.
+  - Our visitors have just left.
+  - Make up a bedtime story about a shy dragon.
+  - My nephew drew on the tablecloth at lunch.
+  - only me in the house tonight
+  - Diwali falls on a different date each year.
+  - The party last night went on till two.
+  - We're about to sit down for dinner.
+  - Our lift is out of order until tomorrow.
+  - The smoke alarm went off while I was frying onions.
+  - Somebody is drilling upstairs and I can't think.
+  - just got back from the hardware shop
+  - Our bins didn't get collected this week.
+  - The ironing can wait till tomorrow.
+  - Work out what 18 percent of my total comes to.
+  - Budgeting apps all look the same nowadays.
+  - On the receipt it says I paid in cash.
+  - My banking app logged me out again.
+  - We're chipping in ten each for a leaving present.
+  - Model kits have got really expensive.
+  - Too cloudy to see the meteor shower from here tonight.
+  - fluffed the same bar four times just now
+  - Thursday works for me this week.
+  - Trace where this quote came from for me.
+  - There's a blob of filament stuck on the nozzle.
+  - Musicals tend to run longer than plays.
+  - Anything under ninety minutes will do for tonight.
+  - massive crash on lap one, did not see that coming
+  - Spoil the ending for me, I won't get to finish it before the discussion tomorrow.
+  - The game froze and I lost an hour of progress.
+  - The radio said there's snow on the way.
+  - Roses are usually pruned in late winter.
+  - Our hose sprang a leak this afternoon.
+  - Being out in the sun all day has wiped me out.
+  - A spaniel in the queue won't stop staring at my croissant.
+  - saw a lizard on the path, made my day
+  - Horses can sleep standing up.
+  - The tyre pressure light came on on the way here.
+  - Motorway services charge a fortune for coffee.
+  - My windscreen was frozen solid this morning.
+  - Write it in the voice of a retired detective who keeps bees.
+  - First drafts are supposed to be messy.
+  - My heroine lives in Prague and works nights at a museum.
+  - As a one off, give me the long version.
+  - Drop the sports analogy from that paragraph.
+  - Whatever you think is best for this one.
+  - Make it a bit more casual than the last attempt.
+  - When I said "tidy" just now I only meant the second paragraph.
+  - plain text for this bit, im pasting it into a form
+  - Turns out I had the cable in the wrong port.
+  - 'Update on the cake: it sank.'
+  - We finally got a table.
+  - I've stopped for lunch.
+  - Scrap that idea and start over.
+  - Good news, my parcel turned up.
