@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from chromadb import Collection
 
 BATCH = 1000
+PAGE = 25_000
+"""Ids that are listed at once. Chroma reads past all the earlier pages for each, so they must be few."""
 GRAPH = {"space": "cosine", "max_neighbors": 4, "ef_construction": 8}
 """Memories are fetched by id and ranked exactly, so their search graph is kept as cheap to build as it can be."""
 HELP_CENTRE = "help_centre"
@@ -60,8 +62,8 @@ class VectorIndex(ABC):
 
     def ids(self, name: str, embedder: str) -> set[str]:
         with self._open(name, embedder) as collection:
-            pages = range(0, collection.count(), BATCH)
-            return {id for start in pages for id in collection.get(limit=BATCH, offset=start, include=[])["ids"]}
+            pages = range(0, collection.count(), PAGE)
+            return {id for start in pages for id in collection.get(limit=PAGE, offset=start, include=[])["ids"]}
 
     @abstractmethod
     def available(self) -> bool: ...
