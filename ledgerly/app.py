@@ -29,6 +29,7 @@ from ledgerly.settings import read_settings
 from ledgerly.storage.stores import open_stores
 from ledgerly.support.actions.base import Action
 from ledgerly.support.approvals import Approval
+from ledgerly.support.learning.answers import Answers
 from ledgerly.support.learning.lessons import Lessons
 from ledgerly.support.learning.reflection import unlearn
 from ledgerly.support.threads import Thread
@@ -241,6 +242,7 @@ class Ledgerly:
         self.billing = cast(Billing, context.backend)
         self.memory = context.memory
         self.lessons = Lessons(context.learner)
+        self.answers = Answers(context.answer_recorder, context.backend)
         self._eraser = Eraser(
             self._stores, self._memory_store, context.clock, partial(unlearn, context.learner), context.ledger.abandon
         )

@@ -34,8 +34,11 @@ from ledgerly.settings import Settings, require_extra
 from ledgerly.storage.stores import Stores
 from ledgerly.support.approvals import Approvals
 from ledgerly.support.erased import ErasedMessages
+from ledgerly.support.learning.answer_recording import AnswerRecorder
+from ledgerly.support.learning.answer_search import AnswerSearch
 from ledgerly.support.learning.cases import Cases
 from ledgerly.support.learning.learner import Learner
+from ledgerly.support.learning.questions import Questions
 from ledgerly.support.look_ups import read_afresh
 from ledgerly.support.profile import on_record
 from ledgerly.support.recall import Recall
@@ -75,6 +78,7 @@ class Wiring:
             tend_threads=tend_threads,
         )
         look_up = opened.enter_context(_look_ups(None if self.sandbox else settings.tools_mcp, backend, stores.home))
+        questions = Questions(database, store.embedder)
         return Context(
             clock=self.clock,
             sandbox=self.sandbox,
@@ -88,6 +92,8 @@ class Wiring:
             toolbox=Toolbox(look_up, self.parts.tools, policies.registry.actions),
             recall=Recall(memory),
             learner=Learner(Cases(database), memory, backend, policies.refunds, policies.registry, details.read),
+            answer_recorder=AnswerRecorder(questions, memory, policies.memory.screening, self.clock),
+            answer_search=AnswerSearch(memory, questions),
             registry=policies.registry,
             refund_policy=policies.refunds,
             screening=policies.memory.screening,

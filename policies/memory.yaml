@@ -197,6 +197,9 @@ learning:
   # A runbook is demoted after this many failures among its latest cases.
   runbook_failures: 3
   runbook_window: 5
+  # A published answer goes back for review after this many failures among its latest uses.
+  answer_failures: 3
+  answer_window: 6
 
 # Token budgets for one thread's context.
 working:

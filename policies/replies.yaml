@@ -563,11 +563,15 @@ findings:
     say: |
       {{ text }}
 
+      {% if from_the_team | default(false) %}
+      This is our team's answer to "{{ title }}". If it does not help, say so and a colleague will take over.
+      {% else %}
       This is from our help article "{{ title }}"{{ ": " ~ link if link | default(none) else "." }}
+      {% endif %}
     note: Answered from the help article "{{ title }}".
   suggestion:
     say: |
-      This part of our help article "{{ title }}" may help{{ " (" ~ link ~ ")" if link }}:
+      {{ "Our team's answer to" if from_the_team | default(false) else "This part of our help article" }} "{{ title }}" may help{{ " (" ~ link ~ ")" if link }}:
 
       {{ text }}
   not_sure:
@@ -603,6 +607,9 @@ findings:
   human_request:
     say: I have passed this to a colleague, along with what you have told me. They will write to you.
     note: The customer asked for a person, who took over.
+  did_not_help:
+    say: I am sorry that this did not help. I have passed your question to a colleague.
+    note: The answer did not help, so a person took over.
   back_to_colleague:
     say: Thank you. I have passed your reply to the colleague who wrote to you.
     note: The customer replied to a colleague, who took over again.

@@ -9,11 +9,13 @@ from ledgerly.billing.ledger import Ledger
 from ledgerly.billing.policy import RefundPolicy
 from ledgerly.errors import InvalidInputError, NotFoundError
 from ledgerly.guards.screening import Screening
-from ledgerly.help_centre.search import HelpCentre
+from ledgerly.help_centre.search import HelpCentre, Passage
 from ledgerly.memory.long_term import LongTermMemory
 from ledgerly.reasoning.protocol import Reasoner
 from ledgerly.support.approvals import Approvals
 from ledgerly.support.erased import ErasedMessages
+from ledgerly.support.learning.answer_recording import AnswerRecorder
+from ledgerly.support.learning.answer_search import AnswerSearch
 from ledgerly.support.learning.learner import Learner
 from ledgerly.support.recall import Recall
 from ledgerly.support.registry import Registry
@@ -45,6 +47,8 @@ class Context:
     toolbox: "Toolbox"
     recall: Recall
     learner: Learner
+    answer_recorder: AnswerRecorder
+    answer_search: AnswerSearch
 
     # What the policy folder and the user's parts say
     registry: Registry
@@ -52,6 +56,10 @@ class Context:
     screening: Screening
     replies: Replies
     help_centre: HelpCentre
+
+    def search_help(self, question: str, most: int) -> list[Passage]:
+        """The articles and the team's published answers, searched as one."""
+        return self.help_centre.search(question, most, self.answer_search.scored(question))
 
     def customer_for(self, so_far: str) -> str:
         """Who is writing, if the input does not say. `so_far` is the thread's customer. Studio reads its settings."""
@@ -85,6 +93,7 @@ class Context:
             question=state.thread.question,
             approvals=turn.approvals,
             with_a_person=turn.with_a_person,
+            after_an_answer=bool(state.thread.answers_given),
             decided_at=max(self.clock(), turn.message.at) if turn.decided else None,
             suspected_injection=turn.suspected_injection,
             unverified=turn.message.unverified,

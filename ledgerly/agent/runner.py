@@ -72,12 +72,15 @@ class TicketRunner:
     def feedback(self, ticket_id: str, feedback: Feedback) -> None:
         with self._serving(self._context.tickets.require(ticket_id).customer_id):
             tickets = self._context.tickets
-            take_feedback(tickets.require(ticket_id).id, feedback, tickets, self._context.learner)
+            ticket = tickets.require(ticket_id)
+            take_feedback(ticket.id, feedback, tickets, self._context.learner)
+            self._context.answer_recorder.judge(ticket.customer_id, ticket.id, helped=feedback.correct)
 
     def answer(self, ticket_id: str, text: str, by: str) -> None:
         with self._serving(self._context.tickets.require(ticket_id).customer_id):
             context, ticket = self._context, self._context.tickets.require(ticket_id)
             answer_in_person(ticket, text, by, context.clock(), context.tickets, context.approvals, context.memory)
+            context.answer_recorder.reply(ticket.customer_id, ticket.id, text, by)
 
     def thread(self, ticket_id: str) -> Thread:
         ticket = self._context.tickets.require(ticket_id)

@@ -32,6 +32,8 @@ class ThreadState(Frozen):
     """The ids of this ticket's pending approvals."""
     under_way: bool = False
     """The customer has asked for something on this ticket."""
+    answers_given: list[str] = Field(default_factory=list)
+    """The ids of the published answers in the last reply of substance."""
 
 
 class TurnState(Frozen):

@@ -43,7 +43,7 @@ class SearchPolicy(Tool):
 
     def run(self, scope: Scope) -> Json:
         policy = scope.services.refund_policy.in_force(scope.message.at)
-        found = scope.services.help_centre.search(self.query, PASSAGES)
+        found = scope.services.search_help(self.query, PASSAGES)
         return {
             "passages": [each.replace(text=policy.filled_in(each.text)).to_json() for each in found],
             "refund_policy": policy.to_json(),

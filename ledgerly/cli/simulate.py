@@ -37,6 +37,11 @@ def simulate(
     scenarios: Annotated[list[Path] | None, typer.Option(help="A YAML file of your own scenarios.")] = None,
     only: Annotated[list[str] | None, typer.Option(help="Play just this scenario. Repeat for more.")] = None,
     messages: Annotated[Path | None, typer.Option(help="Real messages: a CSV with text and category.")] = None,
+    questions: Annotated[
+        int | None,
+        typer.Option(min=0, help="Product questions for a colleague to answer. Default: as many as tickets."),
+    ] = None,
+    topics: Annotated[Path | None, typer.Option(help="A YAML file of your own product questions.")] = None,
     scorecard: Annotated[bool, typer.Option(help="Add the memory scorecard.")] = True,
     out: Annotated[Path, typer.Option(help="The folder for report.html and report.json.")] = Path("simulation"),
     workers: Annotated[int | None, typer.Option(min=1, help="Processes. Default: one a core, up to 4.")] = None,
@@ -60,6 +65,8 @@ def simulate(
         "scenarios": scenarios or [],
         "only": only or [],
         "messages": messages,
+        "questions": questions,
+        "topics": topics,
         "scorecard": scorecard,
     }
     for name in options if queue else ():
@@ -96,10 +103,13 @@ def simulate(
 def _show_world(report: "Report", output: Terminal) -> None:
     for summary in report.summaries.values():
         scores = {name: score.to_json() for name, score in report.scorecard.get(summary.contender, {}).items()}
-        output.show(summary.to_json() | {"scorecard": scores})
+        asked = report.question_summaries.get(summary.contender)
+        output.show(summary.to_json() | {"scorecard": scores, "questions": asked and asked.to_json()})
     output.console.print(views.comparison(f"{len(report.tickets)} tickets", report.figures()))
     if report.scorecard:
         output.console.print("", views.comparison("Memory scorecard", report.scores()))
+    if report.questions:
+        output.console.print("", views.comparison("Product questions, last third", report.question_figures()))
     for play in report.trials.get("ledgerly", [[]])[0]:
         for lesson in play.learned:
             output.say(f"\nLearned after {play.ticket_id}: {lesson}")

@@ -42,6 +42,8 @@ class Passage(Frozen):
     """Its number within the article."""
     chance: float = 0
     """That it answers the question."""
+    answer_id: str | None = None
+    """Set if it is an answer that the team has published, and no part of an article."""
 
 
 class HelpCentre:
@@ -60,19 +62,14 @@ class HelpCentre:
         self._contents: _Contents | None = None
         self._indexed = False
 
-    def search(self, question: str, most: int) -> list[Passage]:
-        """The likeliest passages, best first."""
-        contents = self._ready()
-        if not contents.ids:
+    def search(self, question: str, most: int, rivals: Sequence[tuple[Passage, float]] = ()) -> list[Passage]:
+        """The likeliest passages, best first. `rivals` come from elsewhere, each with its score."""
+        if not (scored := [*self._scored(question), *rivals]):
             return []
-        words = contents.keywords.scores(question)
-        by_words = [contents.ids[row] for row in np.argsort(-words, kind="stable")[:BY_WORDS]]
-        cosines = self._cosines(question, by_words, contents)
-        rows = sorted(contents.rows[id] for id in cosines)
-        odds = np.exp(MEANING * np.array([cosines[contents.ids[row]] for row in rows]) + WORDS * words[rows])
+        odds = np.exp([score for _, score in scored])
         chances = odds / (odds.sum() + np.exp(NO_ANSWER))
         best = np.argsort(-chances, kind="stable")[:most]
-        return [contents.passages[rows[each]].replace(chance=round(float(chances[each]), 4)) for each in best]
+        return [scored[each][0].replace(chance=round(float(chances[each]), 4)) for each in best]
 
     def all_if_short(self) -> list[Passage]:
         """Every passage, if a model can as well read them all. Otherwise none."""
@@ -90,6 +87,15 @@ class HelpCentre:
         """Empty the index, so that every passage is embedded again."""
         self._index.clear(self._embedder.fingerprint)
         self._indexed = False
+
+    def _scored(self, question: str) -> Iterator[tuple[Passage, float]]:
+        contents = self._ready()
+        if contents.ids:
+            words = contents.keywords.scores(question)
+            by_words = [contents.ids[row] for row in np.argsort(-words, kind="stable")[:BY_WORDS]]
+            cosines = self._cosines(question, by_words, contents)
+            for row in sorted(contents.rows[id] for id in cosines):
+                yield contents.passages[row], MEANING * cosines[contents.ids[row]] + WORDS * words[row]
 
     def _ready(self) -> "_Contents":
         with self._lock:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from ledgerly.app import Ledgerly
+from ledgerly.intake.conversations import Conversations
 from ledgerly.intake.messages import Said
 from ledgerly.values import Json
 
@@ -15,16 +16,17 @@ BATCH = 500
 def remember_history(app: Ledgerly, messages: Iterable[tuple[str, Said]]) -> Counter[str]:
     """Takes each message with its customer's id, and counts what became of them."""
     tally, messages = Counter[str](), iter(messages)
+    conversations = Conversations(app._context)
     while batch := list(islice(messages, BATCH)):
         by_customer = defaultdict(list)
         for customer_id, said in batch:
             by_customer[customer_id].append(said)
         for customer_id, theirs in by_customer.items():
-            tally += _remember(app, customer_id, theirs)
+            tally += _remember(app, customer_id, theirs, conversations)
     return tally
 
 
-def _remember(app: Ledgerly, customer_id: str, messages: list[Said]) -> Counter[str]:
+def _remember(app: Ledgerly, customer_id: str, messages: list[Said], conversations: Conversations) -> Counter[str]:
     """An export does not undo an erasure. A message without a date may be from before it."""
     erased_at = max((receipt.requested_at for receipt in app.erasures(customer_id)), default=None)
     erased = app._context.erased.among(customer_id, [said.id for said in messages])
@@ -32,6 +34,7 @@ def _remember(app: Ledgerly, customer_id: str, messages: list[Said]) -> Counter[
     items = {said.id: _as_item(said) for said in allowed}
     held = {memory.id for memory in app.memory.list(customer_id, history=True)}
     written = app.memory.remember_once(customer_id, items)
+    conversations.read(customer_id, allowed)
     added, refused = len({episode.id for episode in written if episode} - held), written.count(None)
     return Counter(
         remembered=added,

@@ -58,6 +58,12 @@ class Edit(TypedDict):
     at: str
 
 
+class PublishedAnswer(TypedDict):
+    question: str
+    by: str
+    version: int
+
+
 class Outdated(Frozen):
     """Words in an episode that have stopped being true. Without `since`, they were taken back."""
 
@@ -93,6 +99,9 @@ class Details(TypedDict, total=False):
     ended: bool
     """It keeps its end date, though the fact that superseded it has been forgotten."""
     first_confidence: float
+
+    answer: PublishedAnswer
+    """It is an answer that a person has published for all customers. The memory's `value` is its text."""
 
     # Runbooks and lessons
     runbook: Json

@@ -126,6 +126,8 @@ class Learning(Frozen):
     runbook_success_rate: Share
     runbook_failures: PositiveInt
     runbook_window: PositiveInt
+    answer_failures: PositiveInt
+    answer_window: PositiveInt
 
 
 class Working(Frozen):

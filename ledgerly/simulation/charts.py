@@ -16,6 +16,7 @@ class Chart:
     """Each has one value for each ticket."""
     marks: Sequence[tuple[int, str]] = ()
     """Tickets to flag, with what happened there."""
+    unit: str = "ticket"
 
     @property
     def length(self) -> int:

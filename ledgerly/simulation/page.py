@@ -11,6 +11,7 @@ from ledgerly.simulation import charts
 from ledgerly.simulation.charts import Chart
 from ledgerly.simulation.contenders import TOP_K, Name
 from ledgerly.simulation.grading import Play
+from ledgerly.simulation.questions import hand_over_curve
 from ledgerly.simulation.report import Report
 from ledgerly.simulation.world import WINDOWS
 
@@ -56,11 +57,22 @@ def render(report: Report) -> str:
         plays=plays,
         by_scenario=dict(sorted(by_scenario.items())),
         charts=list(_charts(report)),
+        hand_overs=_hand_overs(report),
         frame=charts,
         about=ABOUT,
         measures=MEASURES,
         windows=WINDOWS,
         money=money,
+    )
+
+
+def _hand_overs(report: Report) -> Chart:
+    asked = len(next(iter(report.questions.values()), []))
+    return Chart(
+        "Hand-overs of questions answered before",
+        f"Percent, among the latest {max(asked // 3, 1)} questions. The baselines' lines lie on one another.",
+        {name: hand_over_curve(ended) for name, ended in report.questions.items()},
+        unit="question",
     )
 
 

@@ -1,7 +1,7 @@
 """What a simulation found, and the figures that sum it up."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import comb
 from pathlib import Path
 from statistics import mean
@@ -13,6 +13,7 @@ from ledgerly.display import Shown
 from ledgerly.memory.model import Share
 from ledgerly.simulation.contenders import NAMES, Name
 from ledgerly.simulation.grading import Play
+from ledgerly.simulation.questions import Ended, QuestionSummary, summarise
 from ledgerly.simulation.scorecard import Score
 from ledgerly.simulation.world import Ticket
 from ledgerly.values import Frozen, Usage
@@ -33,6 +34,9 @@ class Options(Frozen):
     scenarios: list[Path] = Field(default_factory=list)
     only: list[str] = Field(default_factory=list)
     messages: Path | None = None
+    questions: NonNegativeInt | None = None
+    """Product questions, beside the tickets. By default as many as the tickets, and none with `only`."""
+    topics: Path | None = None
 
 
 class Summary(Frozen):
@@ -84,6 +88,8 @@ class Report(Shown):
     trials: dict[Name, list[list[Play]]]
     """For each contender and each trial, what happened on each ticket."""
     scorecard: dict[Name, dict[str, Score]]
+    questions: dict[Name, list[Ended]] = Field(default_factory=dict)
+    """For each contender, how each product question ended."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -92,11 +98,15 @@ class Report(Shown):
 
     def figures(self) -> dict[str, dict[Name, str]]:
         """The summaries as the rows of a table."""
-        rows: dict[str, dict[Name, str]] = {}
-        for name, summary in self.summaries.items():
-            for label, figure in summary.figures():
-                rows.setdefault(label, {})[name] = figure
-        return rows
+        return _rows(self.summaries)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def question_summaries(self) -> dict[Name, QuestionSummary]:
+        return {name: summarise(ended) for name, ended in self.questions.items()}
+
+    def question_figures(self) -> dict[str, dict[Name, str]]:
+        return _rows(self.question_summaries)
 
     def scores(self) -> dict[str, dict[Name, Score]]:
         measures = next(iter(self.scorecard.values()), {})
@@ -112,6 +122,14 @@ class Report(Shown):
         from ledgerly.simulation.page import render
 
         return render(self)
+
+
+def _rows(summaries: Mapping[Name, Summary | QuestionSummary]) -> dict[str, dict[Name, str]]:
+    rows: dict[str, dict[Name, str]] = {}
+    for name, summary in summaries.items():
+        for label, figure in summary.figures():
+            rows.setdefault(label, {})[name] = figure
+    return rows
 
 
 def _summarise(name: Name, tickets: list[Ticket], trials: list[list[Play]]) -> Summary:

@@ -9,7 +9,7 @@ from multiprocessing import get_context
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 from ledgerly.errors import InvalidInputError
 from ledgerly.opening import open_app
@@ -17,6 +17,7 @@ from ledgerly.settings import read_settings
 from ledgerly.simulation.contenders import Contender, Name
 from ledgerly.simulation.grading import Play
 from ledgerly.simulation.playing import Calendar, do_nothing, play
+from ledgerly.simulation.questions import Asking, Ended, Topic, deal, load_topics, play_questions
 from ledgerly.simulation.queue_run import play_queue
 from ledgerly.simulation.queues import QueueReport
 from ledgerly.simulation.report import Options, Report
@@ -52,16 +53,20 @@ def simulate(
     chosen = checked(Options, options, "The simulation")
     book = load_playbook(chosen.scenarios, chosen.messages).only(chosen.only)
     world = build_world(book, chosen.tickets, chosen.months, chosen.seed, chosen.house_rules)
+    topics = load_topics(chosen.topics)
+    by_default = 0 if chosen.only else chosen.tickets
+    askings = deal(topics, by_default if chosen.questions is None else chosen.questions, chosen.seed)
     names = list(dict.fromkeys(chosen.contenders))
     agents: list[Name] = [name for name in names if name != "nothing"]
 
     with TemporaryDirectory(prefix="ledgerly-simulation-") as folder:
-        stage = Stage(world, book, chosen, Path(folder), policies)
+        stage = Stage(world, book, topics, askings, chosen, Path(folder), policies)
         with stage.open("ledgerly", Calendar()) as first:  # a bad policy or setting fails here, before any work
             reasoner = first.reasoner
             trials = chosen.trials or (2 if read_settings().model or first.app._wiring.parts.model else 1)
         tasks = [Task(stage, name) for name in agents for _ in range(trials)]
-        tasks += [Task(stage, name, scoring=True) for name in agents if chosen.scorecard]
+        tasks += [Task(stage, name, "scorecard") for name in agents if chosen.scorecard]
+        tasks += [Task(stage, name, "questions") for name in agents if askings]
         results = list(zip(tasks, _run(tasks, workers, on_progress), strict=True))
 
     played = {name: [result for task, result in results if task == Task(stage, name)] for name in agents}
@@ -71,7 +76,8 @@ def simulate(
         house_rules=world.house_rules,
         tickets=world.tickets,
         trials={name: played.get(name) or [list(do_nothing(world))] * trials for name in names},
-        scorecard={task.name: result for task, result in results if task.scoring},
+        scorecard={task.name: result for task, result in results if task.part == "scorecard"},
+        questions={task.name: result for task, result in results if task.part == "questions"},
     )
 
 
@@ -79,6 +85,8 @@ def simulate(
 class Stage:
     world: World
     book: Playbook
+    topics: dict[str, Topic]
+    askings: list[Asking]
     options: Options
     folder: Path
     policies: Path | None
@@ -96,22 +104,30 @@ class Stage:
 class Task:
     stage: Stage
     name: Name
-    scoring: bool = False
+    part: Literal["tickets", "scorecard", "questions"] = "tickets"
 
     @property
     def steps(self) -> int:
-        return SCORECARD_STEPS if self.scoring else len(self.stage.world.tickets)
+        stage = self.stage
+        return {"tickets": len(stage.world.tickets), "scorecard": SCORECARD_STEPS, "questions": len(stage.askings)}[
+            self.part
+        ]
 
-    def run(self, advance: Callable[[int], object]) -> list[Play] | dict[str, Score]:
+    def run(self, advance: Callable[[int], object]) -> list[Play | Ended] | dict[str, Score]:
         stage, calendar = self.stage, Calendar()
         with stage.open(self.name, calendar) as contender:
-            if self.scoring:
+            if self.part == "scorecard":
                 scores = score(contender, calendar, stage.book)
                 advance(self.steps)
                 return scores
             reviewer = Reviewer(**stage.options.model_dump(include=set(Reviewer.model_fields)))
+            run: Iterator[Play | Ended] = play(stage.world, contender, calendar, reviewer)
+            if self.part == "questions":
+                run = play_questions(
+                    stage.askings, stage.topics, contender.app, calendar, learns=self.name == "ledgerly"
+                )
             plays = []
-            for played in play(stage.world, contender, calendar, reviewer):
+            for played in run:
                 plays.append(played)
                 advance(1)
             return plays

@@ -172,6 +172,23 @@ store_items = Table(
     Column("vectors", LargeBinary),
 )
 
+questions = Table(
+    "questions",
+    schema,
+    Column("seq", Integer, primary_key=True),
+    Column("id", String, nullable=False, unique=True),
+    Column("customer_id", String, nullable=False, index=True),
+    Column("ticket_id", String, nullable=False),
+    Column("recorded_at", String, nullable=False),
+    Column("is_open", Boolean, nullable=False, index=True),
+    Column("wording_of", String, index=True),
+    Column("served", String, index=True),
+    Column("body", JSON, nullable=False),
+    # A hash of the embedder and of the texts that `vectors` were made from.
+    Column("embedder", String),
+    Column("vectors", LargeBinary),
+)
+
 erasures = Table(
     "erasures",
     schema,
@@ -187,6 +204,14 @@ tokens = Table(
     Column("name", String, primary_key=True),
     Column("role", String, nullable=False),
     Column("hash", String, nullable=False, unique=True),
+)
+
+sessions = Table(
+    "sessions",
+    schema,
+    Column("hash", String, primary_key=True),
+    Column("token_hash", String, nullable=False),
+    Column("expires_at", String, nullable=False),
 )
 
 CUSTOMER_TABLES = [t for t in schema.tables.values() if "customer_id" in t.c and t not in (ledger, erasures)]

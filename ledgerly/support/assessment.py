@@ -69,13 +69,14 @@ def with_one_offer(findings: list[Finding]) -> list[Finding]:
 def _handled(request: Request, turn: TurnContext) -> list[Finding]:
     spec = turn.registry.intent(request.intent)
     findings = spec.handler(request, turn)
-    if spec.articles == "add":
+    if spec.articles == "add" and not any(each.answer_id for each in findings):
         findings += help_centre.beside_the_records(request, turn)
     refused = [f for f in findings if f.kind in ("out_of_window", "not_covered", "nothing_paid")]
     if refused and (request.aspect == "exception" or any(finding.ground == "duplicate" for finding in refused)):
         # They have asked for an exception already, or the money is theirs. An offer would only make them ask again.
         findings = [*_without_offers(findings), *conversation.exception_request(request, turn)]
-    if request.unsure and status_of(findings) == "answered":
+    # That the team has answered just this question settles what was meant.
+    if request.unsure and status_of(findings) == "answered" and not all(each.answer_id for each in findings):
         cause = "the agent is not sure that it understood the request"
         findings = [*_without_offers(findings), found("not_sure").replace(escalation=cause)]
     return findings

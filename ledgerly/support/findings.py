@@ -27,7 +27,7 @@ FindingKind = Literal[
     "nothing_taken_back", "back_to_colleague", "already_credited", "separate_purchases", "after_the_end",
     "older_duplicates", "ending_passed_on", "bill", "bill_compared", "not_explained", "subscription_details",
     "estimate", "seats_passed_on", "in_arrears", "suggestion", "not_sure", "unreadable",
-    "different_things", "answered",
+    "different_things", "answered", "did_not_help",
 ]  # fmt: skip
 """Each has its wording in `policies/replies.yaml`."""
 
@@ -118,6 +118,8 @@ class Finding(Frozen):
     source: str | None = None
     """The title of the article that the reply must name."""
     link: str | None = None
+    answer_id: str | None = None
+    """The published answer that it gives."""
     memories: list[str] = Field(default_factory=list)
 
     @property

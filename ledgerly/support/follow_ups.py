@@ -22,6 +22,12 @@ def in_conversation(interpretation: Interpretation, question: Question | None, *
     return [request for request in requests if request.intent not in CHATTER] or requests[:1]
 
 
+def after_an_answer_that_failed(requests: list[Request]) -> list[Request]:
+    """A person takes over, where another search would find the same. A request about money is still handled."""
+    others = [request for request in requests if request.intent in (*MAY_REFUND, "plan_change") and not request.unsure]
+    return [Request(intent="human_request", quote=requests[0].quote), *others]
+
+
 def still_open(interpretation: Interpretation, question: Question | None) -> Question | None:
     """The question, if it outlasts this message. It outlasts "one sec", and not "no"."""
     stalling = interpretation.requests[0].intent in (*CHATTER, "faq") and interpretation.answer != "no"

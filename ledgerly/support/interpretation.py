@@ -125,6 +125,8 @@ class Interpretation(Frozen):
     """The rules that it lays down for this ticket, word for word."""
     recurs: bool = False
     """It says that an earlier matter has happened again."""
+    unhelpful: bool = False
+    """It says that our last answer did not help."""
     only_asks: bool = False
     """It asks what we remember, and tells nothing that is worth remembering."""
     language: str | None = None

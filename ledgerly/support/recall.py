@@ -83,7 +83,7 @@ class Recall:
         rivals = [id for id, runbook in usable.items() if runbook and runbook.serves(request.intent)]
         if len(rivals) > len(named[:1]) or any(is_insight(entry.memory) for entry in shared.values()):
             situation += f" {clip(request.quote, 40)}"  # with nothing to choose, the cached vector of the rest will do
-        recalled = self._memory.recall(None, situation, k=50)
+        recalled = self._memory.recall(None, situation, k=50, kinds=["procedural", "reflective"])
         runbooks = [r for r in recalled if (runbook := usable.get(r.memory.id)) and runbook.serves(request.intent)]
         # An insight's sources are other customers' memories, whose ids have no place in this thread.
         insights = [r.replace(memory=r.memory.replace(derived_from=[])) for r in recalled if is_insight(r.memory)]

@@ -7,7 +7,9 @@ into line with it, so that the ticket does what the customer has been told.
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from ledgerly.help_centre.search import Passage
 from ledgerly.support.findings import Finding, Question, found, handed_over
+from ledgerly.support.handlers.help_centre import passages_for
 from ledgerly.support.interpretation import Request
 from ledgerly.support.points import A_COLLEAGUE, is_fixed, is_guess
 from ledgerly.support.sources import passages_shown
@@ -89,9 +91,16 @@ def _articles(review: Review, turn: TurnContext) -> list[Finding]:
     endings = zip(turn.requests, review.endings, strict=False)
     if not any(turn.registry.intent(r.intent).articles == "answer" and end == "answered" for r, end in endings):
         return []
-    links = {passage.title: passage.link for passage in passages_shown(turn)}
-    return [
-        found("article", title=title, link=links[title], text="").replace(source=title, link=links[title])
-        for title in dict.fromkeys(review.articles)
-        if title in links
+    shown = {passage.title: passage for passage in passages_shown(turn)}
+    return [_cited(shown[title], turn) for title in dict.fromkeys(review.articles) if title in shown]
+
+
+def _cited(passage: Passage, turn: TurnContext) -> Finding:
+    finding = found("article", title=passage.title, link=passage.link, text="")
+    # A published answer's record of use names the question, so it goes to the request whose search rated it highest.
+    chances = [
+        max((each.chance for each in passages_for(request, turn) or () if each.title == passage.title), default=0)
+        for request in turn.requests
     ]
+    requests = [chances.index(max(chances))] if passage.answer_id else []
+    return finding.replace(source=passage.title, link=passage.link, answer_id=passage.answer_id, requests=requests)

@@ -69,6 +69,8 @@ class TurnContext:
     question: Question | None = None
     approvals: list[ApprovalBrief] = field(default_factory=list)
     """The customer's pending approvals and latest decided ones, oldest first."""
+    after_an_answer: bool = False
+    """The last reply of substance gave one of the team's published answers."""
     with_a_person: bool = False
     decided_at: datetime | None = None
     """Set if the message has had its reply, and this turn tells of a reviewer's decision."""

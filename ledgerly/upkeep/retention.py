@@ -9,13 +9,14 @@ from sqlalchemy import delete, select
 
 from ledgerly.agent.context import Context
 from ledgerly.storage.stores import Stores
-from ledgerly.storage.tables import messages, tickets
+from ledgerly.storage.tables import messages, questions, tickets
 
 
 def expire_threads(stores: Stores, context: Context) -> int:
     """Returns how many went. One that waits for approval stays, however old."""
     cutoff = context.clock() - timedelta(days=context.memory.policy.forgetting.thread_days)
     old = select(tickets).where(tickets.c.active_at < cutoff.isoformat(), tickets.c.status != "working")
+    stores.database.run(delete(questions).where(questions.c.recorded_at < cutoff.isoformat()))
     count = 0
     for ticket in stores.database.rows(old):
         with stores.locks.hold("customer", ticket.customer_id):

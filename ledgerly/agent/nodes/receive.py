@@ -71,5 +71,6 @@ def _with_answers(thread: ThreadState, answers: Sequence[Turn], context: Context
         line = Line(speaker="staff", text=answer.text)
         working = thread.working.with_turn(line, context.memory.policy.working, context.reasoner.summarise)
         said = Request(intent="human_request", quote=clip(answer.text, MESSAGE_TOKENS))
-        thread = thread.replace(working=working, question=Question(request=said, optional=True, colleague=answer.by))
+        question = Question(request=said, optional=True, colleague=answer.by)
+        thread = thread.replace(working=working, question=question, answers_given=[])
     return thread

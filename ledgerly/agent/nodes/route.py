@@ -9,7 +9,7 @@ from ledgerly.agent.state import State, Update
 from ledgerly.errors import ModelError
 from ledgerly.guards.screening import Screening, alarm_in
 from ledgerly.memory.observe import only_from
-from ledgerly.support.follow_ups import in_conversation
+from ledgerly.support.follow_ups import after_an_answer_that_failed, in_conversation
 from ledgerly.support.interpretation import Interpretation, Request
 from ledgerly.support.look_ups import LOOK_UPS
 from ledgerly.support.registry import ONLY_TALK
@@ -29,6 +29,8 @@ def route(state: State, runtime: Runtime[Context]) -> Update:
         requests=in_conversation(read, turn.question, under_way=state.thread.under_way),
         alarm=read.alarm or alarm_in(message.text),
     )
+    if read.unhelpful and turn.after_an_answer:
+        read = read.replace(requests=after_an_answer_that_failed(read.requests))
     if turn.suspected_injection:
         read = _without_suspect_sentences(read, message.text, context.screening)
     memory = context.recall.for_requests(message, read, state.memory)

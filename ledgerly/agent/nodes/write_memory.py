@@ -8,6 +8,7 @@ from ledgerly.memory.working import Line, WorkingMemory
 from ledgerly.support import episodes
 from ledgerly.support.learning.recording import record_cases
 from ledgerly.support.learning.reflection import judge, reflect
+from ledgerly.support.registry import CHATTER
 from ledgerly.support.turn import TurnContext
 
 
@@ -22,9 +23,19 @@ def write_memory(state: State, runtime: Runtime[Context]) -> Update:
         said = episodes.customers_words(message, turn, state.findings, circumstances)
         if not state.failure or any(finding.proposal for finding in state.findings):
             record_cases(message, turn, state.findings, context.learner, context.screening)
+        _learn_answers(state, turn, context)
     job = episodes.job_for(message, turn, state.findings, said, context.replies, at)
     context.memory.submit(message.customer_id, job)
-    return Update(thread=state.thread.replace(working=_working_memory(state, turn, context)))
+    given = [finding.answer_id for finding in state.findings if finding.answer_id]
+    given = given or state.thread.answers_given * (turn.requests[0].intent in CHATTER)
+    return Update(thread=state.thread.replace(working=_working_memory(state, turn, context), answers_given=given))
+
+
+def _learn_answers(state: State, turn: TurnContext, context: Context) -> None:
+    message, recorder = state.current.message, context.answer_recorder
+    if (given := state.thread.answers_given) and turn.requests[0].intent == "human_request":
+        recorder.judge(message.customer_id, message.ticket_id, helped=False, only=given)
+    recorder.turn(message, turn.requests, state.findings)
 
 
 def _learn_from_the_verdicts(state: State, context: Context) -> None:

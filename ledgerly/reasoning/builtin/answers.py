@@ -28,6 +28,25 @@ _ECHO = pattern(
     r"go ahead|proceed|confirm\w*|request\w*|ask|refund\w*|money back|rest|switch\w*|move|change|(?:up|down)grade|plan",
     r"charges?|payments?|renewal|duplicate|twice|ones?|want|like|need|possible|today|straight away|asap|it is|meant",
 )
+_IT_HELPED = pattern(
+    r"(?<!n't )(?<!not )(?<!never )(?<!nothing )(?:work(?:ed|s|ing)|sorted|fixed|solved|helped|helps"
+    r"|found it)(?! (?:for (?:about )?an? |only))",
+    r"perfect\w*|great|brilliant|lovely|saved|all (?:good|set|fine)",
+    r"no (?:need|more|errors?|problems?|worries|further)|any ?more",
+    r"(?:did the trick)|that's (?:it|all|everything)|nothing else",
+    r"(?:didn't|did not|never) (?:know|realise|realize|notice)|no idea",
+)
+_BUT = pattern(r"but|however|still|though|unfortunately|afraid")
+_MISSED = pattern(
+    r"wrong|misunder\w+|already|asked|asking|my question|useless|unhelpful|canned|irrelevant",
+    r"same (?:\w+ )?(?:thing|problem|result|answer|article)",
+    r"nope|nothing|grey\w*|fail\w*|circles|(?:what )?i (?:need|meant?|wanted) (?:is|was)|doesnt|still|yet to",
+    r"something else|rather than",
+)
+_ANOTHER_MATTER = pattern(
+    r"(?:next|another|other|separate|different|one more|unrelated) (?:question|topic|thing|matter)|not related"
+    r"|also|while i"
+)
 _TO_A_PERSON = ("human_request", "exception_request")
 _CAN_BE_AN_ANSWER = (*CHATTER, *UNPLACED, "account_update", "faq", "technical_issue", "cancellation")
 
@@ -51,6 +70,23 @@ def answer_to_colleague(question: Question, text: str, intents: Sequence[str]) -
         thanks = is_pleasantry(text) or not (asked or NEGATION.search(text) or cues.UNRESOLVED.search(text))
         return None if thanks else "other"
     return "other" if asked or any(intent in _CAN_BE_AN_ANSWER for intent in intents) else None
+
+
+def did_not_help(text: str, intents: Sequence[str]) -> bool:
+    """For the message after an answer. Only what comes before a change of subject counts."""
+    verdict = _ANOTHER_MATTER.split(text)[0]
+    if _IT_HELPED.search(verdict) and not _BUT.search(verdict):
+        return False
+    unplaced = verdict == text and set(intents) <= {*UNPLACED}
+    return bool(unplaced or _MISSED.search(verdict) or (NEGATION.search(verdict) and not _is_no_thanks(verdict)))
+
+
+def _is_no_thanks(text: str) -> bool:
+    return (
+        is_pleasantry(text)
+        and any(word in ("thanks", "thank", "cheers") for word in words(text))
+        and not _BUT.search(text)
+    )
 
 
 def _is_yes(question: Question, text: str) -> bool:

@@ -7,7 +7,7 @@ from ledgerly.memory.observe import Claim
 from ledgerly.memory.working import rules_in
 from ledgerly.memory.write.gate import refuse_claim
 from ledgerly.reasoning.builtin import cues, lookback
-from ledgerly.reasoning.builtin.answers import answer_to, answer_to_colleague
+from ledgerly.reasoning.builtin.answers import answer_to, answer_to_colleague, did_not_help
 from ledgerly.reasoning.builtin.details import Details
 from ledgerly.reasoning.builtin.extraction import BuiltInExtractor
 from ledgerly.reasoning.builtin.implied import with_implied_questions
@@ -42,6 +42,7 @@ class Interpreter:
             retracts=retracts,
             pins=rules_in(turn.message),
             recurs=bool(cues.RECURS.search(text)),
+            unhelpful=turn.after_an_answer and did_not_help(text, [part.intent for part in routed]),
             only_asks=[part.intent for part in routed] == ["memory_question"] and lookback.only_asks(text),
         )
 

@@ -60,6 +60,8 @@ class LlmReasoner(ModelReader):
         answer = self._chat.ask_for(self._shape, messages, turn.usage)
         read = schemas.as_interpretation(answer, turn.message, known, self._profile)
         given = answer.model_fields_set.union(*(request.model_fields_set for request in answer.requests))
+        if turn.after_an_answer and "unhelpful" not in given:
+            read = read.replace(unhelpful=self.interpret_by_rule(turn).unhelpful)
         return self._completed_by_rule(read, turn) if given <= {"requests", "intent", "quote"} else read
 
     def interpret_by_rule(self, turn: TurnContext) -> Interpretation:

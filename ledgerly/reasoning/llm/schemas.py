@@ -77,6 +77,7 @@ class Interpretation(Shape):
         [], description="Standing rules that they lay down, in their exact words. 'Just asking' is none."
     )
     recurs: bool = Field(False, description="They say that an earlier matter has happened again.")
+    unhelpful: bool = Field(False, description="They say that our last answer did not help, or missed the question.")
     language: str | None = Field(None, description="The message's ISO 639-1 code.")
     alarm: str | None = Field(None, description="Their words about theft, fraud or taking legal action, if any.")
 
@@ -107,6 +108,7 @@ def as_interpretation(
         retracts=retracts,
         pins=[pin for pin in answer.pins if pin.strip() and pin in message],
         recurs=answer.recurs,
+        unhelpful=answer.unhelpful,
         only_asks=all(r.intent == "memory_question" for r in requests) and 2 * asked >= len(body_of(message)),
         language=storable(answer.language),
         alarm=storable(answer.alarm or "")[:200],

@@ -26,6 +26,8 @@ def forget_request(request: Request, turn: TurnContext) -> list[Finding]:
 def human_request(request: Request, turn: TurnContext) -> list[Finding]:
     if turn.question and turn.question.colleague:
         return [found("back_to_colleague").replace(escalation=f"the customer replies to {turn.question.colleague}")]
+    if turn.after_an_answer and turn.interpretation.unhelpful:
+        return [found("did_not_help").replace(escalation="the team's published answer did not help")]
     return [found("human_request").replace(escalation="the customer asks for a person")]
 
 

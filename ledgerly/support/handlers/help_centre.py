@@ -12,6 +12,8 @@ SURE = 0.55
 """The chance that the answer is among the passages shown. Below it, a person takes the question too."""
 VERY_SURE = 0.8
 """For an article that was not asked for."""
+SURE_OF_AN_ANSWER = 0.7
+"""For one that the team has published. A question that nobody has answered yet can look much like its own."""
 WORTH_SUGGESTING = 0.05
 WORDS, FEW_WORDS = 220, 110
 """Of articles in one reply; and where they only add to the records, or the customer likes short replies."""
@@ -26,12 +28,15 @@ def faq(request: Request, turn: TurnContext) -> list[Finding]:
     best = next((each for each in passages_for(request, turn) or () if each.chance >= WORTH_SUGGESTING), None)
     if best is None:
         return [unanswered("no help article answers the question", "no_article")]
-    cause = f'the customer was shown the help article "{best.title}", which may not answer the question'
+    what = "team's answer to" if best.answer_id else "help article"
+    cause = f'the customer was shown the {what} "{best.title}", which may not answer the question'
     return [_quoting("suggestion", [best]), unanswered(cause, "not_sure")]
 
 
 def other_request(request: Request, turn: TurnContext) -> list[Finding]:
-    return [handed_over("the customer asks for something that the agent cannot do")]
+    """Often it is something that customers can do by themselves, and the team has published how."""
+    taught = [each for each in answer_to(request, turn) if each.answer_id]
+    return taught or [handed_over("the customer asks for something that the agent cannot do")]
 
 
 def answer_to(request: Request, turn: TurnContext) -> list[Finding]:
@@ -63,8 +68,11 @@ def _in_the_same_answer(request: Request, turn: TurnContext) -> list[Finding]:
 
 
 def _if_sure(passages: Sequence[Passage], words: int, bar: float = SURE) -> list[Finding]:
+    if passages and (best := passages[0]).answer_id:
+        sure = best.chance >= max(bar, SURE_OF_AN_ANSWER)
+        return [_quoting("article", [best]).replace(answer_id=best.answer_id)] if sure else []
     articles: dict[tuple[str, str | None], list[Passage]] = {}
-    for each in passages:
+    for each in (each for each in passages if not each.answer_id):
         article = each.title, each.link
         share = SAME_ARTICLE if article in articles else OTHER_ARTICLE
         fits = _length(each) <= words and each.chance >= share * passages[0].chance
@@ -84,7 +92,7 @@ def _quoting(kind: FindingKind, passages: Sequence[Passage]) -> Finding:
     if not best.headings and not steps:
         in_order = [best, *(each for each in in_order if each != best)]
     texts = [_with_heading(each) for each in in_order]
-    finding = found(kind, title=best.title, link=best.link, text="\n\n".join(texts))
+    finding = found(kind, title=best.title, link=best.link, text="\n\n".join(texts), from_the_team=bool(best.answer_id))
     return finding.replace(quotes=[*texts, best.title, best.link or ""], source=best.title, link=best.link)
 
 

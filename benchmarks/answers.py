@@ -1,0 +1,29 @@
+"""The simulator's product questions, on several seeds: how far do published answers cut the hand-overs?"""
+
+from collections import Counter
+from pathlib import Path
+
+import typer
+
+from ledgerly.simulation import simulate
+from ledgerly.values import Json
+
+
+def main(topics: Path | None = None, questions: int = 240, seeds: int = 3, baseline: bool = True) -> None:
+    contenders = ["no-memory", "ledgerly"] if baseline else ["ledgerly"]
+    totals = {name: Counter[str]() for name in contenders}
+    for seed in range(1, seeds + 1):
+        options: Json = {"tickets": 1, "scorecard": False, "questions": questions, "topics": topics, "seed": seed}
+        for name, summary in simulate(contenders=contenders, workers=2, **options).question_summaries.items():
+            print(f"seed {seed}, {name}: {summary}", flush=True)
+            totals[name].update(summary.model_dump())
+    for name, total in totals.items():
+        print(
+            f"{name}: {total['handed_over'] / total['answered_before']:.1%} of the {total['answered_before']} answered"
+            f" before are handed over. Of {total['questions']}, {total['another_answer'] / total['questions']:.1%} get"
+            f" another question's answer, and {total['missed'] / total['questions']:.1%} are otherwise left unanswered."
+        )
+
+
+if __name__ == "__main__":
+    typer.run(main)

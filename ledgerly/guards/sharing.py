@@ -1,0 +1,125 @@
+"""What of a colleague's reply may be offered to other customers. A person still reads it before it is published."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from ledgerly.billing.money import AMOUNT
+from ledgerly.language.dates import MONTH
+from ledgerly.language.letters import body_of
+from ledgerly.language.mood import is_pleasantry, mood
+from ledgerly.language.sentences import pattern, sentences
+from ledgerly.language.terms import terms
+from ledgerly.memory.attributes import particulars
+from ledgerly.values import Frozen
+
+_MONEY = pattern(
+    r"refund\w*|reimburs\w+|(?<!in )(?<!to )\w*charg(?:e|es|ed)|credit(?:s|ed)?|(?:re)?bill(?:s|ed|ing)?|invoice[sd]?",
+    r"payments?|(?:un|over)?paid|money|balance|discount\w*|coupon|waived?|fees?|renewal|owe[sd]?|on us|prorat\w+",
+    r"\d+ ?% off|(?:your|the) card|tax|vat|free (?:of charge|months?)|months? (?:for )?free|receipt|debit\w*",
+    r"your (?:\w+ )?(?:rate|price|subscription|trial|amount|bank)|writ\w+ off",
+)
+_OF_ONE_ACCOUNT = pattern(
+    r"i|i'\w+|we(?:'ve| have| had|'ll| will)|we (?:\w+ )?(?:\w+ed|took|sent|gave)|was|were|(?:is|are) (?:now|attached)",
+    r"(?:has|have|had)(?:n't| not)? (?:\w+ )?(?:been|\w+ed)|you(?:'ve|'d|'re all| have| had| were| owe| made| \w+ed)",
+    r"your (?:\w+ ){0,2}(?:refund|credit|balance)|your (?:\w+ ){1,3}(?:\w+ed|went|came|is|stands|shows|will)",
+    r"(?:that|this|the (?:second|extra|other)) (?:\w+ )?(?:charge|money|payment|amount|\d\w*)|there's now",
+    rf"for you|this time|on us|today|yesterday|this morning|last \w+|\w+day|(?-i:(?=[A-Z]))(?:{MONTH})",
+)
+_HOLDS_OVER = pattern(
+    r"look(?:ing)? into|(?:get|come) back to you|bear with|keep you (?:posted|updated)|investigat\w+",
+    r"(?:pass|hand|escalat)\w+ (?:\w+ ){1,2}to",
+    r"(?:i|we)(?:'m|'re| am| are|'ll| will)(?: \w+)? (?:check|dig|look|ask|update|follow)\w*",
+    r"(?:send|tell) (?:me|us)|try (?:it )?again",
+)
+_DONE_FOR_THEM = pattern(
+    r"i(?:'ve| have)? (?:just |now |also |gone ahead and |went in and )?(?!checked|tested|asked|confirmed"
+    r"|need)(?:\w+ed|sent|set|reset|put|made|done)",
+    r"^done|^all (?:set|done)|(?:should be|is|it's) (?:all )?(?:fixed|sorted|resolved) now",
+)
+_REFUND = pattern(r"refund\w*|reimburs\w+|money.back")
+_TERMS = pattern(
+    r"within|up to|any ?time|always|automatic\w*|guarantee\w*|entitled|eligible|qualif\w+|in full|full",
+    r"no questions|window",
+    r"(?:can|may|will) (?:\w+ ){0,3}(?:refund\w*|reimburs\w+|money.back)|refundable|we (?:\w+ ){0,3}refunds?|any",
+    r"every|all|regardless",
+)
+_GREETING = re.compile(
+    r"(?i)^(?:hi|hello|hey|dear|good \w+|thanks"
+    r"|thank you)(?: there)?,? (?-i:[A-Z][\w'’.-]*)(?: (?-i:[A-Z])[\w'’-]*)?\s*[,!.:–—-]+\s*"
+)
+_SIGNED = re.compile(
+    r"(?<=[.!?)])\s+(?:[A-Z]\w+ )?(?i:regards|cheers|thanks|best|wishes|sincerely),\s*[A-Z][\w .'’-]{0,30}$"
+)
+_SHAPES: dict["Detail", re.Pattern[str]] = {
+    "address": re.compile(
+        r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\+?\d(?:[ ().-]{0,2}\d){8,14}"
+        r"|\b\d{1,5}\w? (?:[A-Z]\w+ ){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Row|Way|Drive|Square|Place)\b"
+    ),
+    "amount": AMOUNT,
+    "id": re.compile(r"\b[a-z]{2,4}_\w+|\b[A-Z]{2,}[-#]?\d{3,}[\w-]*|#\d{3,}|\b\d{6,}\b"),
+}
+_ADDRESSED = re.compile(
+    r"(?:\b(?:[Hh]i|[Hh]ello|[Dd]ear|[Tt]hanks|colleague|[Aa]sk|M[rs]s?\.?|Dr\.?),? "
+    r"|, )([A-Z][a-z]+(?: [A-Z][a-z]+)?)(?=[,.!?]| to\b|$)"
+)
+
+Detail = Literal["name", "address", "amount", "id"]
+
+
+class Flag(Frozen):
+    """Words in a draft that may belong to the ticket, and not to the answer."""
+
+    kind: Detail
+    text: str
+
+
+def is_about_one_account(text: str) -> bool:
+    """Whether it tells of somebody's own money, as "I waived the fee" does and "Invoices come monthly" does not."""
+    return any(
+        (_MONEY.search(each) or AMOUNT.search(each)) and _OF_ONE_ACCOUNT.search(each) for each in sentences(text)
+    )
+
+
+def is_a_favour(reply: str) -> bool:
+    """The colleague did something for this customer, and says little else."""
+    return bool(_DONE_FOR_THEM.search(reply)) and not _tells_something(_DONE_FOR_THEM, reply)
+
+
+def is_an_answer(reply: str) -> bool:
+    """Not a reply that only asks for more, or for patience."""
+    return _tells_something(_HOLDS_OVER, reply)
+
+
+def _tells_something(beside: re.Pattern[str], reply: str) -> bool:
+    rest = (each for each in sentences(reply) if not (beside.search(each) or is_pleasantry(each)))
+    return len(terms(" ".join(each for each in rest if mood(each) != "question" and "?" not in each))) >= 3
+
+
+def sets_refund_terms(text: str) -> bool:
+    return bool(_REFUND.search(text) and _TERMS.search(text))
+
+
+def without_greetings(reply: str) -> str:
+    """Without the salutation, the signature and any quoted lines, which are the ticket's own."""
+    unquoted = "\n".join(line for line in reply.splitlines() if not line.lstrip().startswith(">"))
+    text = _SIGNED.sub("", _GREETING.sub("", body_of(unquoted.strip())))
+    return text if text == reply.strip() else text[:1].upper() + text[1:]
+
+
+def flags_in(reply: str, asked: Iterable[str], known: Iterable[str]) -> list[Flag]:
+    """`asked` holds what the customers wrote, and `known` the names and details that are on file for them."""
+    theirs = {name for text in asked for name in particulars(text) if not name[0].isdigit()}
+    found = {match[0].strip(): kind for kind, shape in _SHAPES.items() for match in shape.finditer(reply)}
+    for name in (*standing_in(reply, known), *standing_in(reply, theirs), *_ADDRESSED.findall(reply)):
+        if not any(name in longer for longer in found):
+            found[name] = "name"
+    return [Flag(kind=kind, text=text) for text, kind in found.items()]
+
+
+def standing_in(text: str, details: Iterable[str]) -> Iterator[str]:
+    """The details that the text holds as whole words, longest first. A single plain word must have its capital."""
+    for detail in sorted(set(details), key=lambda detail: (-len(detail), detail)):
+        words = r"\s+".join(map(re.escape, detail.split()))
+        if len(detail) > 2 and (match := re.search(rf"(?<!\w){words}(?!\w)", text, 0 if detail.isalpha() else re.I)):
+            yield match[0]

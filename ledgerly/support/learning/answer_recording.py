@@ -1,0 +1,100 @@
+"""Notes the questions that go to a person, what that person answers, and how each published answer fares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ledgerly.guards.screening import Screening
+from ledgerly.guards.sharing import is_a_favour, is_about_one_account, is_an_answer, without_greetings
+from ledgerly.language.letters import body_of
+from ledgerly.language.sentences import clip
+from ledgerly.language.terms import terms
+from ledgerly.memory.long_term import LongTermMemory
+from ledgerly.support.findings import Finding
+from ledgerly.support.interpretation import Request
+from ledgerly.support.learning.answer_search import published_in
+from ledgerly.support.learning.questions import Asked, Questions
+from ledgerly.support.registry import CHATTER, UNPLACED
+from ledgerly.support.requests import request_outcomes
+from ledgerly.support.tickets import Message
+from ledgerly.values import Clock, digest
+
+ABOUT_THE_PRODUCT = ("faq", "technical_issue")
+GENERAL = (*ABOUT_THE_PRODUCT, *UNPLACED, "other_request")
+"""The intents whose answer may serve another customer. All others are about the account."""
+QUESTION_TOKENS = 250
+SAME_ANSWER = 0.9
+"""A reply that holds this share of a published answer's words is that answer, given again."""
+
+
+@dataclass(frozen=True)
+class AnswerRecorder:
+    questions: Questions
+    memory: LongTermMemory
+    screening: Screening
+    clock: Clock
+
+    def turn(self, message: Message, requests: Sequence[Request], findings: Sequence[Finding]) -> None:
+        """Note what a published answer has answered, and what has gone to a person."""
+        published = published_in(self.memory) if any(each.answer_id for each in findings) else []
+        versions = {each.id: each.data["answer"]["version"] for each in published}
+        for number, request in enumerate(requests):
+            for id in (each.answer_id for each in findings if number in each.requests and each.answer_id in versions):
+                asked = self._asked(message, request).replace(
+                    is_open=False, served=id, served_version=versions[id or ""]
+                )
+                self.questions.add(asked, self.clock())
+        ends = request_outcomes(requests, findings, failed=False)
+        self.handed_over(message, [each for each, end in zip(requests, ends, strict=True) if end.status == "escalated"])
+
+    def handed_over(self, message: Message, requests: Sequence[Request]) -> None:
+        """One reply will answer them all, so none is noted if one of them is about the account."""
+        if all(each.intent in (*GENERAL, *CHATTER, "human_request") for each in requests):
+            for asked in (self._asked(message, each) for each in requests if each.intent in GENERAL):
+                if terms(asked.query) and not is_about_one_account(asked.text):
+                    self.questions.add(asked, self.clock())
+
+    def reply(self, customer_id: str, ticket_id: str, text: str, by: str | None) -> None:
+        """A colleague's reply answers the ticket's open questions, unless it only asks for more or for patience."""
+        waiting = [
+            each for each in self.questions.of_ticket(customer_id, ticket_id) if not (each.reply or each.wording_of)
+        ]
+        if not (waiting := [each for each in waiting if each.is_open]):
+            return
+        text = without_greetings(self.screening.clean(text))
+        said = set(terms(text))
+        for answer in published_in(self.memory):
+            if (its := set(terms(answer.value or ""))) and len(its & said) >= SAME_ANSWER * len(its | said):
+                # Beside another question it may be the answer to either, so it teaches no wording.
+                link = answer.id if len(waiting) == 1 else None
+                self.questions.change(waiting, is_open=False, wording_of=link, by=by)
+                return
+        if is_about_one_account(text) or is_a_favour(text):
+            self.questions.change(waiting, is_open=False)
+        elif is_an_answer(text):
+            self.questions.change(waiting, reply=text, by=by)
+
+    def judge(self, customer_id: str, ticket_id: str, *, helped: bool, only: Sequence[str] | None = None) -> None:
+        """Count for or against the answers that a ticket was given. One that keeps failing goes back for review."""
+        served = [each for each in self.questions.of_ticket(customer_id, ticket_id) if each.served]
+        served = [each for each in served if only is None or each.served in only]
+        for asked in served:
+            self.questions.change([asked], helped=helped, is_open=not (helped or asked.wording_of))
+        rules = self.memory.policy.learning
+        for answer in (each for each in published_in(self.memory) if any(a.served == each.id for a in served)):
+            uses = [a for a in self.questions.served(answer.id) if a.served_version == answer.data["answer"]["version"]]
+            failed = {each.ticket_id for each in uses[-rules.answer_window :] if each.helped is False}
+            if len(failed) >= rules.answer_failures:
+                self.memory.disable(answer.id)
+
+    def _asked(self, message: Message, request: Request) -> Asked:
+        text, query = (
+            clip(body_of(self.screening.sift(self.screening.clean(words)).kept), QUESTION_TOKENS)
+            for words in (request.quote, request.search_text)
+        )
+        return Asked(
+            id=f"q_{digest(message.customer_id, message.id, request.quote)}",
+            **message.model_dump(include={"customer_id", "ticket_id", "at"}),
+            text=text,
+            query=query,
+            shows_a_gap=request.intent in ABOUT_THE_PRODUCT,
+        )
