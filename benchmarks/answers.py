@@ -17,9 +17,9 @@ def main(topics: Path | None = None, questions: int = 240, seeds: int = 3, basel
         for name, summary in simulate(contenders=contenders, workers=2, **options).question_summaries.items():
             print(f"seed {seed}, {name}: {summary}", flush=True)
             totals[name].update(summary.model_dump())
-    for name, total in totals.items():
+    for contender, total in totals.items():
         print(
-            f"{name}: {total['handed_over'] / total['answered_before']:.1%} of the {total['answered_before']} answered"
+            f"{contender}: {total['handed_over'] / total['answered_before']:.1%} of the {total['answered_before']} answered"
             f" before are handed over. Of {total['questions']}, {total['another_answer'] / total['questions']:.1%} get"
             f" another question's answer, and {total['missed'] / total['questions']:.1%} are otherwise left unanswered."
         )

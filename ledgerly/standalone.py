@@ -20,6 +20,7 @@ from ledgerly.language.classifier import FOR_SENTENCES, Classifier
 from ledgerly.language.embedder import shared_embedder
 from ledgerly.language.own_embedder import embedder_for
 from ledgerly.memory.integrations import turns
+from ledgerly.memory.integrations.run import as_id
 from ledgerly.memory.integrations.store import Store
 from ledgerly.memory.integrations.tools import tools
 from ledgerly.memory.long_term import LongTermMemory
@@ -37,7 +38,7 @@ from ledgerly.settings import Settings, read_settings
 from ledgerly.storage.stores import open_stores
 from ledgerly.storage.tables import tickets
 from ledgerly.upkeep.erasure import Eraser, Receipt
-from ledgerly.values import Clock, Id, checked, checked_clock
+from ledgerly.values import Clock, checked, checked_clock
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -117,13 +118,21 @@ class StandaloneMemory(LongTermMemory):
                 f"{self.home} also holds a support agent's tickets, and its lessons would have to be learned again."
                 " Use `ledgerly erase` or Ledgerly.erase, which remove this memory too. Nothing was erased."
             )
-        return self._eraser.erase(checked(Id, customer_id, "The user's id"))
+        receipt = self._eraser.erase(user := as_id(customer_id))
+        if left := [labels for labels in self.as_store().list_namespaces(limit=2**31) if user in labels]:
+            log.warning(
+                "The store keeps %s, since the erased id is not in the user's place there. If that label is the user,"
+                " delete those values, and give as_store user_at=%d from now on.",
+                left[0],
+                left[0].index(user),
+            )
+        return receipt
 
     def middleware(self, *, token_budget: int = TOKEN_BUDGET) -> "MemoryMiddleware":
         """For `create_agent`. It adds the user's memories to the system message, and writes after the turn."""
         from ledgerly.memory.integrations.middleware import MemoryMiddleware  # slow to import
 
-        return MemoryMiddleware(self, checked(Budget, token_budget, "token_budget"))
+        return MemoryMiddleware(self, checked(Budget, token_budget, "token_budget"), self._times_erased)
 
     def nodes(self, *, token_budget: int = TOKEN_BUDGET) -> tuple[turns.Node, turns.Node]:
         """`read` and `write`, for a graph with `messages`. `read` sets `memories` to text for a prompt."""
@@ -148,6 +157,9 @@ class StandaloneMemory(LongTermMemory):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _times_erased(self, user: str) -> int:
+        return len(self._eraser.receipts(user))
+
     def _has_tickets(self) -> bool:
         return bool(self._store.database.rows(select(tickets.c.seq).limit(1)))
 
@@ -160,7 +172,7 @@ def _reader(
     extractor = BuiltInExtractor(facts, files.load_merged("statements.yaml", examples), policy, embedder)
     classifier = Classifier(files.load_merged("personal_statements.yaml", examples), [], embedder, FOR_SENTENCES)
     own_fields = {key: field for key, field in policy.profile.items() if key not in facts.profile}
-    built_in = PersonalReader(rules, own_fields, extractor, classifier)
+    built_in = PersonalReader(rules, own_fields, extractor, classifier, embedder)
     if model is None:
         if settings.model is None:
             return built_in

@@ -161,7 +161,7 @@ profile:
       - (?:stop|quit|don'?t|do not|never|no more|always|only|prefer)(?:\ use| by| via| the| live)? (?:e-?mail|phon|call|ring|chat)\w*
       - (?:e-?mail|phone|call|chat)s? (?:me |us )?(?:only|instead|%from_now_on%)|(?:phone|e-?mail) us(?=\W*$)|default
     not_after: ['my|your|that|last|(?:thru|through) the|api|billing|invoice|asked for']
-    not_before: ['(?:me|us) (?:back|today|now|at|about (?:this|it|that)|the|an?)|the(?! default)|it|notifications?|list|widget|window is|button']
+    not_before: ['me (?!(?:mon|tues|wednes|thurs|fri)day)(?-i:\p{Lu}\p{Ll}+)|(?:me|us) (?:back|today|now|at|about (?:this|it|that)|the|an?)|the(?! default)|it|notifications?|list|widget|window is|button']
 
   billing_email:
     outright: ['(?:our|my) (?:new )?(?:billing|invoice) e-?mail(?: address)? (?:is|will be)']

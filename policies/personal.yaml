@@ -31,12 +31,14 @@ words:
 # The shapes of a clause that states a lasting fact. The first that fits counts. Two facts with one `attribute` cannot both
 # be true, so the later one replaces the other. Without an `attribute`, it is the clause's `what`. With `needs`, the sentence
 # must hold one of those too. With `has_rivals`, second thoughts replace a fact that ends in the same word, such as "seats".
+# With `rather`, its `what` must be closer in meaning to the first description than to the second.
 statements:
   name:
     attribute: name
     says: ['%start%(?:%my% name(?:''s| is)|(?:please |just |you can )?call me|i go by) (?!back|at|on|in|when|if|an?\b|later|after|before)%what%']
   home:
     attribute: home
+    rather: ['a city, town or country where people live', 'software, an app, a company or a feeling']
     says:
       - '%start%(?:%i% %so%(?:%not% )?lives? in|%i_am% %so%(?:based|living) in) %what%'
       - '%start%(?:%i%|we)(?:''ve| have| has)? %so%(?:moved|relocated) (?:\w+ ){0,3}?to (?P<what>%name%)'
@@ -51,6 +53,8 @@ statements:
   diet:
     attribute: diet
     says: ['%start%(?:%i_am%|%i%(?:''ve| have)? %so%(?:been|gone|went|become|became|keeps?|eats?)) %so%(?:not |no longer )?(?:an? )?(?:\w+ )?(?P<what>%diet%)']
+  allergy:
+    says: ['%start%(?:%i_am% %so%(?:\w+ly )?|%i% ha(?:ve|s) an? )(?P<what>(?:allergic|intolerant) to .{2,60}|[\w -]{0,30}(?:allergy|intolerance).{0,40})']
   age:
     attribute: age
     says: ['%start%(?:%i_am%|%i% %so%turned) (?P<what>\d\d)(?= years old| ?yo|\W*$| and)']
@@ -82,7 +86,7 @@ continues: ['^(?:and |but |please )*(?:no|never|nothing|not) (?!idea|rush|worrie
 # A clause with one of these is about the moment, or about the conversation.
 passing:
   - this|that(?<!remember that|note that|mind that)|these(?! days)|those|it(?! when)|them|your|(?:how|what|the way) you|you(?=\W*$)|the (?:\w+ )?(?:one|idea|option|version|draft|answer|suggestion)
-  - today|tonight|tomorrow|yesterday|right now|last night
+  - today|tonight|tomorrow|yesterday|right now|last night|in (?:19|20)\d\d|years ago
 
 second_thoughts:
   - now|actually|instead|these days|nowadays|lately|any ?more|no longer|going forward|from now on

@@ -53,6 +53,24 @@ def test_a_message_with_no_text_is_answered_so_and_the_approval_still_waits(grap
     assert paid(app) == [8000]
 
 
+@pytest.mark.parametrize("wrong", [{"text": 5}, {"at": "soon"}, {"customer_id": ["dup"]}, {"unverified": "perhaps"}])
+def test_input_of_the_wrong_type_is_answered_and_the_thread_goes_on(graph, wrong):
+    refused = graph.invoke(TWICE | wrong, THREAD)
+
+    assert refused["outcome"] is None and "Input should be" in refused["reply"]
+    assert graph.invoke(TWICE | {"text": None}, THREAD)["outcome"].status == "awaiting_approval"
+
+
+def test_any_checkpoint_can_be_edited(graph, app):
+    approve_whatever_waits(graph, graph.invoke(TWICE, THREAD))
+
+    for state in list(graph.get_state_history(THREAD))[:-2]:
+        fork = graph.update_state(state.config, {"progress": ["Edited"]})
+        approve_whatever_waits(graph, graph.invoke(None, fork))
+
+    assert paid(app) == [8000]
+
+
 def test_it_runs_without_a_checkpointer(app, customer):
     result = build_graph(app._context).compile().invoke({"customer_id": customer, "text": "When do we renew?"})
 

@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 from langchain.agents import create_agent
+from langchain.agents.middleware import HumanInTheLoopMiddleware, SummarizationMiddleware
 from langchain_core.language_models import GenericFakeChatModel
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
+from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 from pydantic import Field
@@ -126,6 +128,41 @@ def test_an_old_thread_brings_back_nothing_that_was_erased(memory, say):
     say(agent, summary, "Find me a flight.", "To Oslo, on Friday.", **thread)
 
     assert [each.text for each in memory.list("ana")] == ["Find me a flight.", "To Oslo, on Friday."]
+
+
+def test_words_that_a_summary_replaces_during_the_turn_are_still_written(memory, say):
+    summary = SummarizationMiddleware(model_that_says(), trigger=("messages", 4), keep=("messages", 2))
+    steps = [calling("search_memory", query=topic) for topic in ("trains", "hotels", "tables")]
+    agent = create_agent(model_that_says(*steps), memory.tools(), middleware=[summary, memory.middleware()])
+
+    state = say(agent, "I live in Leeds.", **ANA)
+
+    assert "Leeds" not in str(state) and "I live in Leeds." in [each.text for each in memory.list("ana")]
+
+
+def test_words_before_an_interrupt_that_is_abandoned_are_still_written(memory, say):
+    middleware = [memory.middleware(), HumanInTheLoopMiddleware({"search_memory": True})]
+    model = model_that_says(calling("search_memory", query="trains"))
+    agent = create_agent(model, memory.tools(), middleware=middleware, checkpointer=InMemorySaver())
+    thread = {"config": {"configurable": {"thread_id": "t", "user_id": "ana"}}}
+
+    assert "__interrupt__" in say(agent, "I live in Oslo.", **thread)
+    say(agent, "Find me a ferry instead.", **thread)
+
+    assert {each.text for each in memory.list("ana")} == {"I live in Oslo.", "Find me a ferry instead."}
+
+
+def test_an_erasure_during_the_turn_is_not_undone_after_it(memory, say):
+    @tool
+    def forget_me() -> str:
+        """Erase the user."""
+        return memory.erase("ana").id
+
+    agent = create_agent(model_that_says(calling("forget_me")), [forget_me], middleware=[memory.middleware()])
+
+    say(agent, "I live in Leeds. Delete all that you know of me.", **ANA)
+
+    assert memory.list("ana", history=True) == []
 
 
 def test_a_secret_is_not_even_queued(memory, home, monkeypatch):

@@ -72,6 +72,8 @@ def test_a_change_replaces_the_fact_and_the_past_keeps_it(memory, clock, first, 
         ["I love Italian food.", "I love Thai food."],
         ["I prefer short flights.", "I prefer morning flights."],
         ["I like cats.", "Actually I also like big cats."],
+        ["I work at a coffee shop.", "I gave up coffee."],
+        ["I'm allergic to peanuts.", "I have a shellfish allergy."],
         ["Mushrooms are a hard no for me.", "Our flat has no oven, only a hob."],
     ],
 )
@@ -89,6 +91,22 @@ def test_a_request_a_reaction_or_a_supposition_is_no_fact(memory, text):
     memory.remember("ana", text)
 
     assert facts(memory) == []
+
+
+@pytest.mark.parametrize("text", ["I moved to Postgres.", "I moved to Porto in 2010.", "From now on, call me Sam."])
+def test_what_only_looks_like_a_change_changes_nothing(memory, text):
+    memory.remember("ana", "I live in Leeds.")
+    memory.remember("ana", text)
+
+    assert "I live in Leeds." in facts(memory) and memory.profile("ana") == {}
+
+
+def test_an_erasure_warns_of_a_namespace_that_has_the_id_in_another_place(memory, caplog):
+    memory.as_store().put(("memories", "7"), "k", {})
+
+    memory.erase(7)
+
+    assert "user_at=1" in caplog.text
 
 
 def test_a_persons_address_is_no_billing_address(memory):

@@ -10,7 +10,7 @@ from typing import Any
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
-from langgraph.runtime import Runtime
+from langgraph.runtime import Runtime, get_runtime
 
 from ledgerly.agent.context import Context
 from ledgerly.agent.nodes.act import act, after_act
@@ -53,11 +53,11 @@ def build_graph(default: Context) -> SupportGraph:
     graph.add_edge(START, "receive")
     graph.add_conditional_edges("receive", after_receive, ["read_memory", "human_approval", END])
     graph.add_edge("read_memory", "route")
-    graph.add_conditional_edges("route", _with_default(default, by_lane), ["answer", "act", "gather", "validate"])
+    graph.add_conditional_edges("route", _edge(default, by_lane), ["answer", "act", "gather", "validate"])
     graph.add_edge("answer", "validate")
     graph.add_edge("gather", "act")
     graph.add_conditional_edges("act", after_act, ["tools", "validate"])
-    graph.add_conditional_edges("tools", _with_default(default, after_tools), ["act", "validate", "draft"])
+    graph.add_conditional_edges("tools", _edge(default, after_tools), ["act", "validate", "draft"])
     graph.add_edge("validate", "draft")
     graph.add_conditional_edges("draft", after_draft, ["tools", "evaluate"])
     graph.add_conditional_edges("evaluate", after_evaluate, ["draft", "write_memory"])
@@ -84,4 +84,14 @@ def _with_default(default: Context, step: Callable[[Any, Runtime[Context]], obje
     def run(state: Any, runtime: Runtime[Context]) -> object:
         return step(state, runtime if runtime.context else runtime.override(context=default))
 
+    return run
+
+
+def _edge(default: Context, choose: Callable[[State, Runtime[Context]], Any]) -> Callable[[State], Any]:
+    """LangGraph also follows an edge when a checkpoint is edited, and then it has no runtime to pass."""
+
+    def run(state: State) -> Any:
+        return choose(state, Runtime(context=getattr(get_runtime(), "context", None) or default))
+
+    run.__name__ = choose.__name__
     return run

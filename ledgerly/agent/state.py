@@ -107,12 +107,12 @@ UNCHECKED = ("check", "exchanges")
 
 
 class State(BaseModel):
-    # The input, which `receive` takes in and clears
-    customer_id: str = ""
-    text: str = ""
-    message_id: str | None = None
-    at: str | None = None
-    unverified: bool = False
+    # The input, which `receive` checks and clears. A wrong type that was refused here would break the thread for good
+    customer_id: Any = ""
+    text: Any = ""
+    message_id: Any = None
+    at: Any = None
+    unverified: Any = False
 
     # The conversation
     messages: Annotated[list[AnyMessage], _latest_messages] = Field(default_factory=list)

@@ -9,6 +9,7 @@ from contextvars import copy_context
 from queue import SimpleQueue
 
 from ledgerly.agent.progress import Progress
+from ledgerly.errors import InvalidInputError
 from ledgerly.support.tickets import Outcome
 
 Listener = Callable[[Progress], object]
@@ -22,7 +23,10 @@ class TurnThreads:
         self._threads = ThreadPoolExecutor(MOST_AT_ONCE, thread_name_prefix="ledgerly-turn")
 
     def start(self, turn: Callable[[], Outcome]) -> Future[Outcome]:
-        return self._threads.submit(copy_context().run, turn)
+        try:
+            return self._threads.submit(copy_context().run, turn)
+        except RuntimeError as error:
+            raise InvalidInputError(f"No turn can start, as when Ledgerly has been closed: {error}.") from None
 
     def stream(self, turn: Callable[[Listener], Outcome]) -> Iterator[Progress | Outcome]:
         events: SimpleQueue[Progress | None] = SimpleQueue()

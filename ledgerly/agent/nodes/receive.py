@@ -12,6 +12,7 @@ from ledgerly.agent.nodes.human_approval import if_waiting
 from ledgerly.agent.state import MESSAGE_TOKENS, State, ThreadState, TurnState, Update, new_turn
 from ledgerly.errors import InvalidInputError, NotFoundError
 from ledgerly.guards.redaction import redact
+from ledgerly.language.chat_text import words_of
 from ledgerly.language.sentences import clip
 from ledgerly.memory.working import Line
 from ledgerly.support.findings import Question
@@ -23,10 +24,10 @@ def receive(state: State, runtime: Runtime[Context]) -> Update:
     """A message that cannot be taken in gets the reason as its reply, since a chat client shows nothing else."""
     context, typed = runtime.context, [] if state.text else _unanswered(state.messages)
     # Each takes the place of the message as it was typed, which may hold a secret or be of any length.
-    said: list[AnyMessage] = [HumanMessage(clip(redact(each.text), MESSAGE_TOKENS), id=each.id) for each in typed]
+    said: list[AnyMessage] = [HumanMessage(clip(redact(words_of(each)), MESSAGE_TOKENS), id=each.id) for each in typed]
     cleared = Update(customer_id="", text="", message_id=None, at=None, unverified=False)
     try:
-        message = _message(state, state.text or "\n\n".join(each.text for each in typed), context)
+        message = _message(state, state.text or "\n\n".join(map(words_of, typed)), context)
         context.admit(message)
     except (InvalidInputError, NotFoundError) as error:
         return cleared | Update(messages=[*said, AIMessage(str(error))], reply=str(error), outcome=None)
@@ -51,7 +52,9 @@ def _message(state: State, text: str, context: Context) -> Message:
     """The ticket is the thread. A graph that runs with no checkpointer has none, so each run is a new ticket."""
     ticket_id = str(get_config()["configurable"].get("thread_id") or new_ticket_id())
     customer_id = state.customer_id or context.customer_for(state.turn.message.customer_id if state.turn else "")
-    return new_message(customer_id, text, ticket_id, state.message_id, state.at or context.clock(), state.unverified)
+    return new_message(
+        customer_id, text, ticket_id, state.message_id, state.at or context.clock(), state.unverified or False
+    )
 
 
 def turn_for(message: Message, context: Context) -> TurnState:

@@ -14,7 +14,7 @@ def user_id() -> str:
     """`user_id` in the run's context or in its `configurable`. A run that has none, or two, is refused."""
     configurable = ensure_config().get("configurable", {})
     context = getattr(get_runtime(), "context", None) if configurable else None
-    given = {_as_id(id) for source in (context, configurable) if (id := value_of(source, "user_id")) not in (None, "")}
+    given = {as_id(id) for source in (context, configurable) if (id := value_of(source, "user_id")) not in (None, "")}
     if not given:
         raise InvalidInputError(
             'This run has no user_id, so memory cannot tell whose it is. Pass context={"user_id": ...},'
@@ -35,5 +35,6 @@ def value_of(source: object, name: str) -> object:
     return source.get(name) if isinstance(source, Mapping) else getattr(source, name, None)
 
 
-def _as_id(id: object) -> str:
+def as_id(id: object) -> str:
+    """A number or a UUID stands for its text."""
     return checked(Id, str(id) if type(id) in (int, UUID) else id, "user_id")

@@ -6,7 +6,7 @@ A job leaves the queue in the transaction that stores its memories, so a crash n
 import logging
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from sqlalchemy import Executable, bindparam, delete, insert, select
 
@@ -77,7 +77,8 @@ class WriteQueue:
             except Exception as error:
                 log.warning("A memory write failed, and stays queued for the next read: %r", error)
 
-        self._worker.submit(attempt)
+        with suppress(RuntimeError):  # it has been closed, and the next read will run them
+            self._worker.submit(attempt)
 
     def flush(self) -> None:
         for scope in self.store.waiting():

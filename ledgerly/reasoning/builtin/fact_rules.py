@@ -54,6 +54,7 @@ class Statement(Frozen):
     says: Phrases
     attribute: str = "{what}"
     needs: Phrases = Field(default_factory=list)
+    rather: tuple[str, str] | None = None
     has_rivals: bool = False
 
 

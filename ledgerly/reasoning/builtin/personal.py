@@ -12,6 +12,7 @@ from typing import NamedTuple
 import regex
 
 from ledgerly.language.classifier import Classifier
+from ledgerly.language.embedder import Embedder
 from ledgerly.language.mood import ASIDES, assertions, mood
 from ledgerly.language.phrases import compile_phrases
 from ledgerly.language.sentences import clauses, pattern
@@ -21,7 +22,7 @@ from ledgerly.memory.model import Memory
 from ledgerly.memory.observe import Claim, Retraction
 from ledgerly.memory.profile import ProfileField, ProfileFields
 from ledgerly.reasoning.builtin.extraction import LONGEST_SENTENCE, BuiltInExtractor
-from ledgerly.reasoning.builtin.fact_rules import PersonalRules
+from ledgerly.reasoning.builtin.fact_rules import PersonalRules, Statement
 from ledgerly.reasoning.builtin.retractions import any_retraction_in
 
 MOST_SENTENCES = 20
@@ -45,9 +46,15 @@ class Said(NamedTuple):
 
 class PersonalReader:
     def __init__(
-        self, rules: PersonalRules, own_fields: ProfileFields, extractor: BuiltInExtractor, classifier: Classifier[str]
+        self,
+        rules: PersonalRules,
+        own_fields: ProfileFields,
+        extractor: BuiltInExtractor,
+        classifier: Classifier[str],
+        embedder: Embedder,
     ) -> None:
         self._classifier = classifier
+        self._embedder = embedder
         self._rules = rules
         self._extractor = extractor
         self._compiled = cache(lambda phrases: compile_phrases(phrases, rules.words))
@@ -91,11 +98,20 @@ class PersonalReader:
 
     def _shaped(self, clause: str, sentence: str) -> Said | None:
         for shape, statement in self._rules.statements.items():
-            if (match := self._find(statement.says, clause)) and (
-                not statement.needs or self._find(statement.needs, sentence)
+            match = self._find(statement.says, clause)
+            if (
+                match
+                and (not statement.needs or self._find(statement.needs, sentence))
+                and self._fits(statement, match)
             ):
                 return Said(clause, shape, _bare(match))
         return None
+
+    def _fits(self, statement: Statement, match: "regex.Match[str]") -> bool:
+        if not statement.rather:
+            return True
+        wanted, other = self._embedder.embed_all(statement.rather)
+        return bool(self._embedder.embed(_bare(match)) @ (wanted - other) > 0)
 
     def _in_the_profile(self, said: Said) -> Claim | None:
         """A claim for the user's field that has an example like this clause."""
@@ -111,10 +127,12 @@ class PersonalReader:
         return Claim(quote=said.clause, value=said.clause, attribute=self._attribute(said), replaces=replaced)
 
     def _given_up(self, clause: str, known: Sequence[Memory]) -> str | None:
-        """The one fact that holds what the clause says is over."""
+        """The one taste or habit that holds what the clause says is over."""
         if not (match := self._find(self._rules.given_up, clause)) or not (gone := set(terms(_bare(match)))):
             return None
-        holding = [fact.id for fact in known if gone <= set(terms(fact.text)) and not _AGAINST.search(fact.text)]
+        earlier = ((fact.id, old) for fact in known for old in self._read(fact.text))
+        tastes = ((id, old) for id, old in earlier if self._rules.statements[old.shape].has_rivals)
+        holding = [id for id, old in tastes if gone <= set(terms(old.what)) and not old.is_against]
         return holding[0] if len(holding) == 1 else None
 
     def _thought_better_of(self, said: Said, text: str, known: Sequence[Memory]) -> str | None:

@@ -73,7 +73,8 @@ def _opposite(some: Sequence[Asked]) -> NDArray[np.bool_]:
     directions = [directions_in(each.query) for each in some]
     found = np.zeros((len(some), len(some)), bool)
     for number, side in set().union(*directions):
-        found |= np.outer(*([(number, way) in each for each in directions] for way in (side, not side)))
+        one, other = ([(number, way) in each for each in directions] for way in (side, not side))
+        found |= np.outer(one, other)
     return found
 
 
