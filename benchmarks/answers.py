@@ -18,10 +18,11 @@ def main(topics: Path | None = None, questions: int = 240, seeds: int = 3, basel
             print(f"seed {seed}, {name}: {summary}", flush=True)
             totals[name].update(summary.model_dump())
     for contender, total in totals.items():
+        known, asked = total["answered_before"], total["questions"]
         print(
-            f"{contender}: {total['handed_over'] / total['answered_before']:.1%} of the {total['answered_before']} answered"
-            f" before are handed over. Of {total['questions']}, {total['another_answer'] / total['questions']:.1%} get"
-            f" another question's answer, and {total['missed'] / total['questions']:.1%} are otherwise left unanswered."
+            f"{contender}: {total['handed_over'] / known:.1%} of the {known} answered before are handed over."
+            f" Of {asked}, {total['another_answer'] / asked:.1%} get another question's answer,"
+            f" and {total['missed'] / asked:.1%} are otherwise left unanswered."
         )
 
 

@@ -4,6 +4,18 @@
 - {days_ago: 70, customer: cus_okapi, says: ["Please keep your answers short. Our billing address is 4 Tanner Row, York."]}
 - {days_ago: 45, customer: cus_fernhill, says: ["Dana has left, and Priya Nair is our billing owner now. Stop emailing, phone us."]}
 - {days_ago: 20, customer: cus_fernhill, says: ["We now have 55 seats.", "How long do refunds usually take?"]}
+- days_ago: 15
+  customer: cus_tern
+  says: ["Does the app have a dark theme?"]
+  answer: Yes. Choose Dark under Profile > Appearance, and it applies on all your devices.
+  published_as: Is there a dark mode?
+- {days_ago: 9, customer: cus_moss, says: ["How do I switch to night mode?"]}
+- days_ago: 6
+  customer: cus_okapi
+  says: ["Can we get task alerts in Slack?"]
+  answer: Yes. Connect Slack under Settings > Integrations, and pick a channel for each project.
+- {days_ago: 4, customer: cus_moss, says: ["Is there a way to post updates to a Slack channel?"]}
+- {days_ago: 3, customer: cus_tern, says: ["What is the largest file that we can attach to a task?"]}
 - days_ago: 2
   customer: cus_okapi
   says: ["You charged us $29 twice in one week. Please refund one."]

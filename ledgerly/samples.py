@@ -78,6 +78,8 @@ class Step(Frozen):
     customer: str
     says: list[str]
     rejected_because: str | None = None
+    answer: str | None = None
+    published_as: str | None = None
 
 
 @contextmanager
@@ -91,6 +93,10 @@ def lived_in() -> Iterator[Ledgerly]:
             for approval in outcome.approvals:
                 if step.rejected_because:
                     app.reject(approval.id, by="Mo", reason=step.rejected_because)
+            if step.answer:
+                app.answer(outcome.ticket_id, step.answer, by="Mo")
+            for draft in app.answers.suggested() if step.published_as else ():
+                app.answers.publish(draft.id, by="Mo", question=step.published_as or "")
             clock.wait(step.days_ago)
         app.memory.maintain()
         yield app

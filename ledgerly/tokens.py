@@ -35,15 +35,18 @@ class Tokens:
         if name == FROM_THE_ENVIRONMENT:
             raise InvalidInputError(f"The name {name} belongs to LEDGERLY_API_TOKEN. Choose another.")
         try:
-            self._database.run(insert(tokens).values(**token.model_dump(), hash=_hash(secret)))
+            self._database.run(insert(tokens).values(**token.model_dump(), hash=hash_of(secret)))
         except IntegrityError:
             raise InvalidInputError(f"A token is named {name} already. Revoke it, or choose another name.") from None
         return secret
 
     def holder(self, secret: str) -> Token | None:
-        if self._from_environment and secrets.compare_digest(_hash(secret), _hash(self._from_environment)):
+        return self.with_hash(hash_of(secret))
+
+    def with_hash(self, hash: str) -> Token | None:
+        if self._from_environment and secrets.compare_digest(hash, hash_of(self._from_environment)):
             return Token(name=FROM_THE_ENVIRONMENT, role="review")
-        rows = self._database.rows(select(tokens).filter_by(hash=_hash(secret)))
+        rows = self._database.rows(select(tokens).filter_by(hash=hash))
         return Token(name=rows[0].name, role=rows[0].role) if rows else None
 
     def revoke(self, name: str) -> None:
@@ -55,5 +58,5 @@ class Tokens:
         return [Token(name=row.name, role=row.role) for row in self._database.rows(select(tokens).order_by("name"))]
 
 
-def _hash(secret: str) -> str:
+def hash_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

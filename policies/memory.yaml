@@ -5,7 +5,7 @@
 profile:
   billing_owner: {label: Billing owner}
   contact_channel: {label: Preferred contact channel, verbatim: false, choices: [email, phone, chat]}
-  billing_email: {label: Billing email}
+  billing_email: {label: Billing email, shape: '(?:[^@\s,;]+@[^@\s,;]+\.\w{2,}(?:[,;] ?| and |$))+'}
   billing_address: {label: Billing address}
   tax_id: {label: Tax id (VAT number), ignoring: '\W'}
   language: {label: Preferred language, verbatim: false}
@@ -67,7 +67,7 @@ writing:
     dispute: {pattern: '(?i)\b(chargeback|disputed?)\b', importance: 0.8}
     outage: {pattern: '(?i)\b(outage|downtime|data loss|locked out)\b', importance: 0.8}
     refunded: {pattern: '^Refunded ', importance: 0.8}
-    duplicate: {pattern: '(?i)\b(duplicate|double.?(charg|bill)\w+|(charged|billed)( \w+)? twice)\b', importance: 0.6}
+    duplicate: {pattern: '(?i)\b(duplicate (charge|payment|invoice|bill)\w*|double.?(charg|bill)\w+|(charged|billed)( \w+)? twice)\b', importance: 0.6}
     cancellation: {pattern: '(?i)\bcancel\w*', importance: 0.6}
     refund: {pattern: '(?i)\b(refund\w*|money back)\b', importance: 0.5}
     tax: {pattern: '(?i)\b(tax|vat|gst)\b', importance: 0.5}

@@ -568,7 +568,7 @@ findings:
       {% else %}
       This is from our help article "{{ title }}"{{ ": " ~ link if link | default(none) else "." }}
       {% endif %}
-    note: Answered from the help article "{{ title }}".
+    note: Answered from {{ "the team's answer to" if from_the_team | default(false) else "the help article" }} "{{ title }}".
   suggestion:
     say: |
       {{ "Our team's answer to" if from_the_team | default(false) else "This part of our help article" }} "{{ title }}" may help{{ " (" ~ link ~ ")" if link }}:

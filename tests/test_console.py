@@ -51,7 +51,10 @@ def test_a_ticket_is_submitted_and_approved_by_keyboard_and_a_stale_page_pays_no
     page.get_by_label("Message").fill("We were billed twice.")
     page.get_by_role("button", name="Send").click()
     expect(page.locator(".path")).to_contain_text("read_memory", timeout=60_000)
-    expect(page.locator("meter").first).to_be_visible()
+    expect(page.locator(".steps")).to_contain_text("Looked up in billing")
+    expect(page.locator("pre").first).to_be_hidden()
+    page.get_by_text("Why this one?").first.click()
+    expect(page.get_by_text("Alike in meaning").first).to_be_visible()
     page.get_by_role("link", name="Refund $80.00").click()
     stale = page.context.new_page()
     stale.goto(page.url)
@@ -108,3 +111,82 @@ def test_markup_in_a_ticket_stays_text_on_every_page(app, page):
         page.goto(path)
         expect(page.locator("main")).to_contain_text("<img src=x")
         assert page.locator("main img, main script").count() == 0 and page.title() != "1"
+
+
+def escalated(app, id, text="Does the app have a dark theme?"):
+    app.billing.add({"customers": [{"id": id, "name": f"{id.title()} Ltd"}]})
+    return app.handle(id, text, ticket_id=f"T-{id}").ticket_id
+
+
+def test_an_amount_is_read_as_people_write_it_and_a_refused_one_stays_in_its_field(app, page):
+    [approval] = app.handle(charged_twice(app, "typed"), "We were billed twice.").approvals
+    page.goto(f"/approvals/{approval.id}")
+    page.get_by_label("Amount").fill("1,000.00")
+    page.get_by_role("button", name="Approve").click()
+    expect(page.get_by_role("status")).to_contain_text("Nothing was paid", timeout=60_000)
+    expect(page.get_by_label("Amount")).to_have_value("1,000.00")
+
+    page.get_by_label("Amount").fill("$30.50")
+    page.get_by_role("button", name="Approve").click()
+
+    expect(page.get_by_role("status")).to_have_text("Refunded $30.50 on ch_typed_b.", timeout=60_000)
+    for path in (f"/approvals/{approval.id}", "/approvals?decided=true&q=typed", f"/tickets/{approval.ticket_id}"):
+        page.goto(path)
+        expect(page.locator("main")).to_contain_text("Refund $30.50 on ch_typed_b (lowered from $80.00)")
+        expect(page.locator("main")).not_to_contain_text("Refund $80.00 on")
+
+
+def test_a_typed_answer_outlasts_a_reload_the_customer_writing_and_a_colleague_closing(app, page):
+    ticket, box = escalated(app, "race", "Is there a Linux version?"), page.get_by_label("Your answer")
+    page.goto(f"/tickets/{ticket}")
+    box.fill("My long answer")
+    page.reload()
+    expect(box).to_have_value("My long answer")
+
+    app.handle("race", "And does it run on BSD?", ticket_id=ticket)
+    page.get_by_role("button", name="Answer and close").click()
+    expect(page.get_by_role("status")).to_contain_text("The customer has written", timeout=60_000)
+    expect(page.locator(".answer")).to_contain_text("And does it run on BSD?")
+    assert app.thread(ticket).ticket.status == "escalated"
+
+    app.answer(ticket, "Let me look into it.", by="Lena")
+    page.get_by_role("button", name="Answer and close").click()
+    expect(page.get_by_role("status")).to_contain_text("Lena has acted on it", timeout=60_000)
+    expect(box).to_have_value("My long answer")
+
+
+def test_an_answer_is_published_from_its_draft_and_offered_on_the_next_ticket(app, page):
+    page.goto(f"/tickets/{escalated(app, 'heron')}")
+    page.get_by_label("Your answer").fill("Heron Ltd can choose Dark under Profile > Appearance.")
+    page.get_by_role("button", name="Answer and close").click()
+    expect(page.get_by_role("status")).to_contain_text("now a draft", timeout=60_000)
+    waiting = escalated(app, "gale", "How do I switch to night mode?")
+
+    page.goto("/knowledge?q=dark")
+    expect(page.locator("mark")).to_contain_text("Heron Ltd")
+    page.get_by_text("Review and publish").click()
+    drafts = page.locator("#drafts")
+    drafts.get_by_label("The question").fill("Is there a dark mode?")
+    drafts.get_by_role("button", name="Publish").click()
+    expect(page.get_by_role("status")).to_contain_text('"Heron Ltd" belongs to a customer', timeout=60_000)
+    expect(drafts.get_by_label("The question")).to_have_value("Is there a dark mode?")
+    drafts.get_by_label("The answer").fill("Choose Dark under Profile > Appearance.")
+    drafts.get_by_role("button", name="Publish").click()
+    expect(page.locator("#answers")).to_contain_text("Published by api", timeout=60_000)
+
+    page.goto(f"/tickets/{waiting}")
+    page.get_by_role("button", name="Use this").first.click()
+    expect(page.get_by_label("Your answer")).to_have_value("Choose Dark under Profile > Appearance.")
+
+
+def test_signing_in_with_the_printed_link_leads_to_the_ticket_that_was_asked_for(app, page):
+    ticket = escalated(app, "linked", "Is there a Gantt view?")
+    stranger = page.context.browser.new_context().new_page()
+    page.goto("/")
+    site = page.url.partition("/approvals")[0]
+
+    stranger.goto(f"{site}/tickets/{ticket}")
+    stranger.get_by_label("token").fill(f"{site}/sign-in?token={TOKEN}")
+    stranger.get_by_role("button", name="Sign in").click()
+
+    expect(stranger.get_by_role("heading", level=1)).to_contain_text(ticket)

@@ -2,7 +2,7 @@
 
 import typer
 
-from ledgerly.cli import demo, files, lessons, memory, review, serving, setup, simulate, tickets, upkeep
+from ledgerly.cli import answers, demo, files, lessons, memory, review, serving, setup, simulate, tickets, upkeep
 
 cli = typer.Typer(
     help="A support agent with a memory that can be trusted with refunds.",
@@ -17,6 +17,7 @@ for command in (
     tickets.chat,
     files.run,
     tickets.tickets,
+    answers.answer,
     review.approvals,
     review.approve,
     review.reject,
@@ -34,4 +35,5 @@ for command in (
 cli.command("import")(files.import_tickets)
 cli.add_typer(memory.commands, name="memory")
 cli.add_typer(lessons.commands, name="lessons")
+cli.add_typer(answers.commands, name="answers")
 cli.add_typer(serving.tokens, name="tokens")

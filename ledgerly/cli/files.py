@@ -97,6 +97,8 @@ def import_tickets(
         tally.update(remember_history(app, _messages(app, file, dates, staff, output, tally)))
         output.show({name: tally[name] for name in ("remembered", "already_known", "not_worth_keeping", "skipped")})
         output.say(_summary(file, tally))
+        if drafts := len(app.answers.suggested()):
+            output.say(f"Drafts from the team's replies: {drafts}. See `ledgerly answers suggested`.")
     raise typer.Exit(1 if tally["skipped"] else 0)
 
 

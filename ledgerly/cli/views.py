@@ -106,7 +106,7 @@ def approval(approval: Approval) -> RenderableType:
         policy=[approval.policy_version],
         decision=["; ".join(dict.fromkeys(filter(None, decision)))] if approval.status != "pending" else [],
     )
-    return Panel(body, title=plain(f"{approval.id}: {approval.summary}"), title_align="left", border_style="yellow")
+    return Panel(body, title=plain(f"{approval.id}: {approval.headline}"), title_align="left", border_style="yellow")
 
 
 def memory_line(memory: Memory) -> Table:

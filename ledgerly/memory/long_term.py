@@ -16,7 +16,7 @@ from ledgerly.errors import InvalidInputError, NotFoundError
 from ledgerly.memory.consolidate.maintenance import Maintainer, Maintenance
 from ledgerly.memory.kinds.shared import SharedMemory
 from ledgerly.memory.model import KINDS, Explanation, Kind, Link, Memory, Recalled, Source
-from ledgerly.memory.observe import Job, Observation, Quarantined, Refusal, cleaned
+from ledgerly.memory.observe import Claim, Job, Observation, Quarantined, Refusal, cleaned
 from ledgerly.memory.retrieve import drawing, provenance
 from ledgerly.memory.retrieve.recall import Retrieval, corpus_for, exclusion
 from ledgerly.memory.store.snapshot import Snapshot
@@ -103,9 +103,9 @@ class LongTermMemory:
             self.submit(customer_id, Job(at=self._clock(), observations=screened))
             self.start_writes(customer_id)
 
-    def preview(self, customer_id: str, observation: Observation) -> pipeline.Effect:
+    def preview(self, customer_id: str, observation: Observation, *, reviewed: bool = False) -> pipeline.Effect:
         """What writing the observation would do to the customer's facts. Nothing is stored."""
-        return pipeline.effect_of(self._writes.rehearse(customer_id), observation)
+        return pipeline.effect_of(self._writes.rehearse(customer_id), observation, reviewed=reviewed)
 
     def submit(self, customer_id: str, job: Job) -> None:
         """Queue a turn's writes durably. They run now, or by the setting at `start_writes` or the next read."""
@@ -199,12 +199,16 @@ class LongTermMemory:
         self.flush()
         return Listing(self._store.quarantined())
 
-    def release(self, id: str) -> Memory | None:
-        """Store a quarantined write after all. It is then the customer's claim like any other, and no rule."""
+    def release(self, id: str, *, claims: List[Claim] | None = None) -> Memory | None:
+        """Store a quarantined write after all. It is then the customer's claim like any other, and no rule.
+
+        `claims` are those that the reviewer was shown. With them, the text is not read again.
+        """
         for held in self._store.quarantined(id=checked(Id, id, "id")):
+            said = held.observation if claims is None else held.observation.replace(claims=claims)
             with self._writes.write(held.customer_id, [delete(quarantine).filter_by(id=id)]) as writer:
                 if self._store.quarantined(id=id):  # it was not erased while the lock was awaited
-                    return pipeline.write(writer, held.observation, reviewed=True)
+                    return pipeline.write(writer, said, reviewed=True)
         raise NotFoundError(f"No quarantined write has the id {id}. `ledgerly memory quarantined` lists them.")
 
     def correct(self, memory_id: str, text: str, *, by: str | None = None) -> Memory:

@@ -25,6 +25,8 @@ class ProfileField(Frozen):
     """The value must stand in the customer's message, so that a model cannot translate or invent one."""
     ignoring: re.Pattern[str] | None = None
     """The characters that do not count when two values are compared."""
+    shape: re.Pattern[str] | None = None
+    """What an operator's value must look like."""
     wish: bool = False
     """It says how to behave, which makes it procedural memory."""
     adds_up: bool = False

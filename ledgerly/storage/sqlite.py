@@ -1,6 +1,7 @@
 """SQLite, set up so that several processes can share it, a commit survives a crash, and deleted means gone."""
 
 import sqlite3
+import unicodedata
 from contextlib import closing
 from pathlib import Path
 from time import sleep
@@ -17,11 +18,17 @@ def connect(path: Path) -> sqlite3.Connection:
             if not path.exists():
                 path.touch(0o600)  # the write-ahead log takes its mode from this file
             connection = sqlite3.connect(path, timeout=60, check_same_thread=False)
+            connection.create_function("lower", 1, _lower, deterministic=True)
             for pragma in ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"):
                 connection.execute(f"PRAGMA {pragma}")
     except OSError as error:
         raise StorageError(f"Cannot open {path}: {error.strerror}.") from None
     return connection
+
+
+def _lower(text: str | None) -> str | None:
+    """SQLite's own knows only ASCII, so that "müller" would not find "MÜLLER"."""
+    return unicodedata.normalize("NFC", text).lower() if isinstance(text, str) else text
 
 
 def scrub(path: Path) -> None:

@@ -7,8 +7,9 @@ from datetime import datetime
 from typing import Literal
 
 from pydantic import ConfigDict, Field
-from sqlalchemy import ColumnElement, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, func, insert, select, update
 
+from ledgerly.billing.money import money
 from ledgerly.billing.records import Evidence
 from ledgerly.display import Shown
 from ledgerly.errors import NotFoundError
@@ -82,6 +83,17 @@ class Approval(ApprovalBrief, Shown):
     """What came of the decision. None until it has been carried out."""
 
     @property
+    def headline(self) -> str:
+        """The summary, with the amount or the arguments that were approved where the reviewer edited them."""
+        if self.currency and self.verdict == "lowered":
+            asked, approved = (money(each or 0, self.currency) for each in (self.args["amount"], self.approved_amount))
+            return f"{self.summary.replace(asked, approved, 1)} (lowered from {asked})"
+        if self.approved_args and not self.currency:
+            edited = ", ".join(f"{name}: {value}" for name, value in self.approved_args.items())
+            return f"{self.summary.partition(' (')[0]} ({edited})"
+        return self.summary
+
+    @property
     def warnings(self) -> list[str]:
         """What the reviewer should know before reading the request."""
         return [f"{UNVERIFIED.capitalize()}."] if self.unverified else []
@@ -107,6 +119,9 @@ class Approvals:
     def pending(self, customer_id: str | None = None) -> list[Approval]:
         rows = self._database.rows(_PENDING_FOR, customer=customer_id) if customer_id else self._database.rows(_PENDING)
         return [Approval.model_validate(row.body) for row in rows]
+
+    def count_pending(self) -> int:
+        return int(self._database.value(select(func.count()).select_from(approvals).filter_by(status="pending")))
 
     def in_brief(self, customer_id: str) -> list[ApprovalBrief]:
         """The pending ones, those that were lowered, and the latest that were decided, oldest first."""

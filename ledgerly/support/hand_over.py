@@ -9,6 +9,7 @@ from ledgerly.support.approvals import UNVERIFIED, Approvals
 from ledgerly.support.handlers.help_centre import passages_for
 from ledgerly.support.look_ups import LOOK_UPS
 from ledgerly.support.requests import RequestOutcome
+from ledgerly.support.ticket_search import TicketFilter
 from ledgerly.support.tickets import Message, Outcome, Tickets
 from ledgerly.support.turn import TurnContext
 
@@ -72,10 +73,15 @@ def update_tickets(outcome: Outcome, message: Message, now: datetime, tickets: T
 
     A ticket that has gone to a person stays with them.
     """
-    if followers := tickets.find(customer_id=outcome.customer_id, status="awaiting_approval"):
-        pending = {approval.id for approval in approvals.pending(outcome.customer_id)}
-        for other in (other for other in followers if pending.isdisjoint(other.waiting_on)):
-            tickets.change(other.id, status="escalated" if other.escalation else "answered", waiting_on=[])
+    waiting = TicketFilter(customer_id=outcome.customer_id, waits=True)
+    if followers := tickets.page_of(waiting, newest_first=False, offset=0, limit=None):
+        pending = {approval.subject: approval.id for approval in approvals.pending(outcome.customer_id)}
+        for other in (other for other in followers if not set(other.waiting_on) <= set(pending.values())):
+            # A request that has been replaced lives on in the one that took its place.
+            alive = (each for each in map(approvals.get, other.waiting_on) if each.status in ("pending", "replaced"))
+            left = [pending[each.subject] for each in alive if each.subject in pending]
+            status = "escalated" if other.escalation else "awaiting_approval" if left else "answered"
+            tickets.change(other.id, status=status, waiting_on=left)
     before = tickets.get(outcome.ticket_id)
     escalation = before and before.escalation
     if outcome.escalation:

@@ -5,7 +5,7 @@ from typing import Literal
 from uuid import uuid4
 
 from pydantic import Field, StrictBool
-from sqlalchemy import ColumnElement, Executable, bindparam, delete, insert, or_, select, update
+from sqlalchemy import Executable, bindparam, delete, func, insert, select, update
 
 from ledgerly.display import Shown
 from ledgerly.errors import InvalidInputError, NotFoundError
@@ -18,6 +18,7 @@ from ledgerly.support.look_ups import CLOCK_SKEW
 from ledgerly.support.registry import Lane
 from ledgerly.support.requests import RequestOutcome
 from ledgerly.support.requests import Status as Status
+from ledgerly.support.ticket_search import TicketFilter
 from ledgerly.support.turn import ToolCall
 from ledgerly.values import Frozen, Id, Moment, Prose, Text, Usage, When, checked, digest
 
@@ -145,7 +146,9 @@ class Tickets:
         return ticket
 
     def find(self, *, customer_id: str | None = None, status: str | None = None) -> list[Ticket]:
-        return self._find(*_having(status, customer_id))
+        return self.page_of(
+            TicketFilter(status=status, customer_id=customer_id), newest_first=False, offset=0, limit=None
+        )
 
     def receive(self, message: Message) -> None:
         """Keep the message, open its ticket if it is the first, and mark the ticket as being worked on."""
@@ -222,26 +225,19 @@ class Tickets:
         self._database.run(delete(messages).filter_by(**place), insert(messages).values(place | row))
 
     def search(self, wanted: TicketQuery) -> list[Ticket]:
-        query = select(tickets.c.body).where(*_having(wanted.status, wanted.customer_id))
-        if words := wanted.words:
-            said = messages.c.body["text"].as_string().icontains(words, autoescape=True)
-            named = (column.icontains(words, autoescape=True) for column in (tickets.c.id, tickets.c.customer_id))
-            query = query.where(or_(*named, tickets.c.id.in_(select(messages.c.ticket_id).where(said))))
-        query = query.order_by(tickets.c.seq.desc() if wanted.newest_first else tickets.c.seq)
-        query = query.offset(wanted.offset).limit(wanted.limit)
-        return [Ticket.model_validate(row.body) for row in self._database.rows(query)]
+        chosen = TicketFilter(status=wanted.status, customer_id=wanted.customer_id, words=wanted.words)
+        return self.page_of(chosen, newest_first=wanted.newest_first, offset=wanted.offset, limit=wanted.limit)
+
+    def page_of(self, wanted: TicketFilter, *, newest_first: bool, offset: int, limit: int | None) -> list[Ticket]:
+        query = select(tickets.c.body).where(*wanted.conditions()).offset(offset).limit(limit)
+        rows = self._database.rows(query.order_by(tickets.c.seq.desc() if newest_first else tickets.c.seq))
+        return [Ticket.model_validate(row.body) for row in rows]
+
+    def count_of(self, wanted: TicketFilter) -> int:
+        return int(self._database.value(select(func.count()).select_from(tickets).where(*wanted.conditions())))
 
     def customers(self) -> list[str]:
         return [row.customer_id for row in self._database.rows(select(tickets.c.customer_id).distinct())]
-
-    def _find(self, *conditions: ColumnElement[bool]) -> list[Ticket]:
-        rows = self._database.rows(select(tickets.c.body).where(*conditions).order_by(tickets.c.seq))
-        return [Ticket.model_validate(row.body) for row in rows]
-
-
-def _having(status: str | None, customer_id: str | None) -> list[ColumnElement[bool]]:
-    wanted = {tickets.c.customer_id: customer_id, tickets.c.status: status}
-    return [column == value for column, value in wanted.items() if value]
 
 
 def _row(ticket: Ticket) -> dict[str, object]:

@@ -13,7 +13,7 @@ from ledgerly.storage.database import Sqlite
 from ledgerly.storage.embedded_index import remove_index
 from ledgerly.storage.locks import FileLocks
 from ledgerly.storage.stores import RECORDS, RESTORING, SANDBOX, THREADS, Stores, make_private
-from ledgerly.storage.tables import memories, tokens
+from ledgerly.storage.tables import memories, sessions, tokens
 from ledgerly.upkeep.erasure import LOG
 from ledgerly.upkeep.scratch import move_out, scratch
 
@@ -67,7 +67,7 @@ def put_back(backup: Path, home: Path, erasures: Path | None) -> None:
                     sqlite.copy(backup / name, ready / name)
             with closing(Sqlite(ready / RECORDS)) as records:
                 records.migrate()  # a newer format is refused here, before anything is touched
-                records.run(delete(tokens))  # some may have been revoked since
+                records.run(delete(tokens), delete(sessions))  # some may have been revoked since
                 records.run(update(memories).values(indexed=False))
             if (backup / POLICIES).exists() and not (home / POLICIES).exists():
                 shutil.copytree(backup / POLICIES, ready / POLICIES)

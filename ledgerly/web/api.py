@@ -14,6 +14,7 @@ from ledgerly import Approval, Ledgerly, Memory, Outcome, Recalled
 from ledgerly.memory.model import Kind
 from ledgerly.memory.observe import Quarantined
 from ledgerly.memory.retrieve.provenance import Provenance
+from ledgerly.support.learning.answers import Answer, Draft, Gap
 from ledgerly.support.threads import Thread
 from ledgerly.support.tickets import Status, Ticket
 from ledgerly.support.visibility import Model, for_a_submitter
@@ -94,6 +95,11 @@ class Words(Frozen):
 
 class Change(Words):
     at: datetime | None = None
+
+
+class Publish(Frozen):
+    question: str = Field(description="In your own words. Customers see it.")
+    text: str | None = Field(default=None, description="By default, the draft's.")
 
 
 health = APIRouter()
@@ -213,8 +219,38 @@ def erase(app: App, _: Reviewer, __: CustomersTurn, customer_id: str) -> Receipt
 
 @routes.get("/knowledge")
 def list_knowledge(app: App, _: Reviewer, page: Page, history: bool = False) -> list[Memory]:
-    """The shared runbooks, lessons and insights."""
+    """The shared runbooks, lessons, insights and published answers."""
     return page.of(app.memory.list(None, history=history))
+
+
+@routes.get("/answers")
+def list_answers(app: App, _: Reviewer, page: Page) -> list[Answer]:
+    """The team's published answers, with their record of use."""
+    return page.of(app.answers.list())
+
+
+@routes.get("/answers/suggested")
+def list_drafts(app: App, _: Reviewer, page: Page) -> list[Draft]:
+    """Answers that are back for review, and then drafts from people's replies, the most asked first."""
+    return page.of(app.answers.suggested())
+
+
+@routes.get("/answers/gaps")
+def list_gaps(app: App, _: Reviewer, page: Page) -> list[Gap]:
+    """Questions that no article covers and nobody has answered, the most asked first."""
+    return page.of(app.answers.gaps())
+
+
+@routes.post("/answers/{id}/publish")
+def publish_answer(app: App, by: Reviewer, id: str, wording: Publish) -> Answer:
+    """Publish a draft, answer a gap, or edit a published answer."""
+    return app.answers.publish(id, by=by, **dict(wording))
+
+
+@routes.delete("/answers/{id}", status_code=204)
+def withdraw_answer(app: App, _: Reviewer, id: str) -> None:
+    """Take away a draft, a gap or a published answer."""
+    app.answers.withdraw(id)
 
 
 @routes.get("/memories/{id}")

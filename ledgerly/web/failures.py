@@ -1,6 +1,7 @@
 """Every failure has one shape: `{"error": {"code", "message"}}` from the API, and a page from the console."""
 
 from http import HTTPStatus
+from urllib.parse import quote
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -36,9 +37,11 @@ def failure(request: Request, error: Exception) -> Response:
         fault = Fault(code=_CODES.get(status, HTTPStatus(status).name.lower()), message=message)
         return JSONResponse(Failure(error=fault).to_json(), status, headers)
     page = "sign-in.html" if status == 401 else "failure.html"
-    return templates.TemplateResponse(
-        request, page, {"title": HTTPStatus(status).phrase, "message": message}, status, headers
-    )
+    # Signing in leads back to the page that was asked for.
+    asked = f"{quote(request.scope['path'])}?{request.scope['query_string'].decode('latin-1')}".removesuffix("?")
+    values = {"title": HTTPStatus(status).phrase, "message": message}
+    values["next"] = storable(getattr(request.state, "next", asked if request.method == "GET" else ""))
+    return templates.TemplateResponse(request, page, values, status, headers)
 
 
 def _read(error: Exception) -> tuple[int, str]:

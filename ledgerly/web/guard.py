@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ledgerly.errors import StorageError
 from ledgerly.tokens import Tokens
 from ledgerly.web.failures import failure
+from ledgerly.web.sessions import Sessions
 
 log = logging.getLogger(__name__)
 
@@ -49,9 +50,10 @@ class Allowance:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, tokens: Tokens, hosts: Sequence[str], per_minute: int) -> None:
+    def __init__(self, app: ASGIApp, tokens: Tokens, sessions: Sessions, hosts: Sequence[str], per_minute: int) -> None:
         self._app = app
         self._tokens = tokens
+        self._sessions = sessions
         self._hosts = {"localhost", "127.0.0.1", "::1", *map(str.lower, hosts)}
         self._allowance = Allowance(per_minute)
 
@@ -98,7 +100,8 @@ class Guard:
             if in_api
             else request.cookies.get(session_cookie(request), "")
         )
-        holder = request.state.holder = await run_in_threadpool(self._tokens.holder, secret) if secret else None
+        find = self._tokens.holder if in_api else self._sessions.holder
+        holder = request.state.holder = await run_in_threadpool(find, secret) if secret else None
         if not self._allowance.take(
             f"token {holder.name}" if holder else f"address {request.client and request.client.host}"
         ):

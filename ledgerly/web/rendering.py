@@ -31,6 +31,7 @@ templates.env.globals.update(money=money, major=major, lesson_in=lesson_in, curv
 templates.env.filters.update(
     segment=lambda id: quote(id, safe=""),
     words=lambda name: name.replace("_", " "),
+    sentence=lambda text: text[:1].upper() + text[1:],
     day=lambda at: f"{at.day} {at:%b %Y}",
     minute=lambda at: f"{at.day} {at:%b %Y, %H:%M} UTC",
     before=lambda at, now: format_timedelta(at - now, add_direction=True, granularity="minute", locale="en"),

@@ -18,8 +18,10 @@ from ledgerly.app import Ledgerly
 from ledgerly.errors import InvalidInputError
 from ledgerly.settings import read_settings
 from ledgerly.web import api, failures, logs
+from ledgerly.web.directory import Directory
 from ledgerly.web.guard import Guard
 from ledgerly.web.pages import approvals, customers, knowledge, login, tickets
+from ledgerly.web.sessions import Sessions
 from ledgerly.web.waiting import WaitingRoom
 
 log = logging.getLogger(__name__)
@@ -46,13 +48,15 @@ def build(app: Ledgerly, hosts: Sequence[str] = (), maintain_every: float = 3600
     # FastAPI's own documentation pages load from a CDN, so `/docs` is a page of the console.
     server = FastAPI(title="Ledgerly", version=version("ledgerly"), docs_url=None, redoc_url=None, lifespan=lifespan)
     server.state.ledgerly, server.state.waiting_room = app, room
+    server.state.directory, server.state.extractor = Directory(app.billing), app._wiring.extractor()
+    server.state.sessions = sessions = Sessions(app._stores.database, app.tokens)
     server.include_router(api.health)
     server.include_router(api.routes)
     for page in (login, approvals, tickets, customers, knowledge):
         server.include_router(page.routes, include_in_schema=False)
     server.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     failures.explain_on(server)
-    server.add_middleware(Guard, tokens=app.tokens, hosts=hosts, per_minute=settings.rate_limit)
+    server.add_middleware(Guard, tokens=app.tokens, sessions=sessions, hosts=hosts, per_minute=settings.rate_limit)
     return server
 
 

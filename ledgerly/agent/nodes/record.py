@@ -126,7 +126,12 @@ def _store_turn(state: State, outcome: Outcome, context: Context) -> None:
     trace = Trace(path=[*state.path, "record"], held_back={} if decided else state.memory.held_back)
     context.tickets.answer(message, outcome, trace)
     for approval in map(context.approvals.get, decided):
-        text = f"{approval.summary}: {approval.result}. {approval.reason or ''}".strip()
+        text = f"{approval.headline}: {approval.result}. {approval.reason or ''}".strip()
         at = approval.decided_at or message.at
         turn = Turn(speaker="reviewer", by=approval.decided_by, text=text, at=at, outcome=outcome, trace=trace)
         context.tickets.add_turn(message.replace(id=f"decision:{approval.id}"), turn)
+        # Another ticket that waits on it has been told that it is pending, so it is told the end too.
+        for other in context.tickets.find(customer_id=message.customer_id):
+            if approval.id in other.waiting_on and other.id != message.ticket_id:
+                place = message.replace(id=f"decision:{approval.id}:{other.id}", ticket_id=other.id)
+                context.tickets.add_turn(place, turn.replace(outcome=outcome.replace(ticket_id=other.id)))

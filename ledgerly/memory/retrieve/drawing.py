@@ -10,7 +10,7 @@ from ledgerly.memory.model import Link, Memory, node
 from ledgerly.memory.policy import Graph
 from ledgerly.memory.retrieve.neighbours import Neighbours
 
-MOST_MEMORIES = 14
+MOST_MEMORIES, MOST_WEIGHTY = 14, 10
 ROW, GAP = 46, 100
 RECORD_WIDTH = 124
 MEMORY_COLUMNS = [(["episodic"], 204), (["semantic", "procedural", "reflective"], 176)]
@@ -52,8 +52,11 @@ class Drawing:
 
 
 def draw(links: Sequence[Link], memories: Sequence[Memory], graph: Graph) -> Drawing:
-    """The latest memories, with the records that they lead to."""
-    shown = {node(memory.id): memory for memory in memories[-MOST_MEMORIES:]}
+    """The weightiest memories that are about a record, and the latest others, with the records that they lead to."""
+    about_a_record = {link.source for link in links if link.relation == "about"}
+    weighty = sorted((m for m in memories if node(m.id) in about_a_record), key=lambda memory: memory.importance)
+    chosen = list(dict.fromkeys(m.id for m in reversed([*memories, *weighty[-MOST_WEIGHTY:]])))[:MOST_MEMORIES]
+    shown = {node(memory.id): memory for memory in memories if memory.id in chosen}
     links = [
         link
         for link in links

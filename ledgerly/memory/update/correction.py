@@ -104,6 +104,8 @@ def _value_for(key: str, text: str, writer: Writer) -> Claim:
     claims = writer.reader.extract(pipeline.in_the_first_person(text) or text, [], writer.now)
     read = [claim.value for claim in claims if claim.key == key and not claim.denies]
     value = read[0] if read else _LEAD_IN.sub("", text.removeprefix(f"{field.label}:")).strip()
+    if field.shape and not field.shape.fullmatch(value):
+        raise InvalidInputError(f"{value[:60]!r} is not a valid {field.label.lower()}, so nothing has changed.")
     if field.choices:
         if (choice := field.choice(value)) is None:
             raise InvalidInputError(f"The {field.label.lower()} is one of {', '.join(field.choices)}.")

@@ -39,16 +39,29 @@ def decay(snapshot: Snapshot, now: datetime, policy: Forgetting) -> None:
 def next_change(snapshot: Snapshot, now: datetime, policy: Forgetting) -> datetime:
     """No later than the first moment at which `decay` would change something."""
     moments = [now + timedelta(days=policy.longest_half_life_days)]
-    half_lives = min(-log2(policy.fade_below), 100) if policy.fade_below else 100
     for memory in snapshot:
         if memory.status != "current":
             moments.append(_after(_left_recall_at(memory), policy.retention_days))
         elif memory.confidence < 1 and memory.mentions:
             moments.append(now)  # a guess loses confidence all the time
-        elif memory.importance < policy.lasting_importance:
-            moments.append(_after(memory.last_used_at, memory.half_life_days * half_lives))
+        elif at := fades_at(memory, policy):
+            moments.append(at)
         moments += [memory.expires_at] if memory.expires_at and memory.status == "current" else []
     return min(moments)
+
+
+def fades_at(memory: Memory, policy: Forgetting) -> datetime | None:
+    """When it leaves recall, unless it helps or is confirmed before then. None if it is kept for good."""
+    if memory.confidence < 1 and memory.mentions:
+        left = policy.drop_guess_below / max(memory.data.get("first_confidence", memory.confidence), 1e-9)
+        return _after(memory.mentions[-1].at, policy.guess_half_life_days * _half_lives_to(left))
+    if memory.importance >= policy.lasting_importance:
+        return None
+    return _after(memory.last_used_at, memory.half_life_days * _half_lives_to(policy.fade_below))
+
+
+def _half_lives_to(share: float) -> float:
+    return min(-log2(share), 100) if share else 100
 
 
 def _after(moment: datetime, days: float) -> datetime:

@@ -64,10 +64,10 @@ def write(writer: Writer, observation: Observation, *, reviewed: bool = False) -
     return semantic.add_stated_fact(writer, observation)
 
 
-def effect_of(writer: Writer, observation: Observation) -> Effect:
+def effect_of(writer: Writer, observation: Observation, *, reviewed: bool) -> Effect:
     """Write the observation, and report what became of the facts."""
     before = {fact.id for fact in writer.snapshot.facts() if fact.status != "retracted"}
-    write(writer, observation)
+    write(writer, observation, reviewed=reviewed)
     return Effect(
         stated=[writer.snapshot[id] for id in dict.fromkeys(writer.stated)],
         retracted=[fact for fact in writer.snapshot.facts() if fact.id in before and fact.status == "retracted"],

@@ -26,7 +26,7 @@ def faq(request: Request, turn: TurnContext) -> list[Finding]:
     if answer := answer_to(request, turn) or _in_the_same_answer(request, turn):
         return answer
     best = next((each for each in passages_for(request, turn) or () if each.chance >= WORTH_SUGGESTING), None)
-    if best is None:
+    if best is None or (best.answer_id and best.chance < SURE_OF_AN_ANSWER / 2):
         return [unanswered("no help article answers the question", "no_article")]
     what = "team's answer to" if best.answer_id else "help article"
     cause = f'the customer was shown the {what} "{best.title}", which may not answer the question'

@@ -40,11 +40,13 @@ class AnswerRecorder:
         for number, request in enumerate(requests):
             for id in (each.answer_id for each in findings if number in each.requests and each.answer_id in versions):
                 asked = self._asked(message, request).replace(
-                    is_open=False, served=id, served_version=versions[id or ""]
+                    is_open=False, awaits_a_reply=False, served=id, served_version=versions[id or ""]
                 )
                 self.questions.add(asked, self.clock())
-        ends = request_outcomes(requests, findings, failed=False)
-        self.handed_over(message, [each for each, end in zip(requests, ends, strict=True) if end.status == "escalated"])
+        # A hand-over that names no request is for all of them.
+        failed = any(each.kind == "handed_over" and not each.requests for each in findings)
+        ends = zip(requests, request_outcomes(requests, findings, failed=failed), strict=True)
+        self.handed_over(message, [request for request, end in ends if end.status == "escalated"])
 
     def handed_over(self, message: Message, requests: Sequence[Request]) -> None:
         """One reply will answer them all, so none is noted if one of them is about the account."""
@@ -55,10 +57,7 @@ class AnswerRecorder:
 
     def reply(self, customer_id: str, ticket_id: str, text: str, by: str | None) -> None:
         """A colleague's reply answers the ticket's open questions, unless it only asks for more or for patience."""
-        waiting = [
-            each for each in self.questions.of_ticket(customer_id, ticket_id) if not (each.reply or each.wording_of)
-        ]
-        if not (waiting := [each for each in waiting if each.is_open]):
+        if not (waiting := [each for each in self.questions.of_ticket(customer_id, ticket_id) if each.awaits_a_reply]):
             return
         text = without_greetings(self.screening.clean(text))
         said = set(terms(text))
@@ -66,19 +65,21 @@ class AnswerRecorder:
             if (its := set(terms(answer.value or ""))) and len(its & said) >= SAME_ANSWER * len(its | said):
                 # Beside another question it may be the answer to either, so it teaches no wording.
                 link = answer.id if len(waiting) == 1 else None
-                self.questions.change(waiting, is_open=False, wording_of=link, by=by)
+                self.questions.change(waiting, is_open=False, awaits_a_reply=False, wording_of=link, by=by)
                 return
         if is_about_one_account(text) or is_a_favour(text):
-            self.questions.change(waiting, is_open=False)
+            self.questions.change(waiting, is_open=False, awaits_a_reply=False)
         elif is_an_answer(text):
-            self.questions.change(waiting, reply=text, by=by)
+            self.questions.change(waiting, is_open=True, awaits_a_reply=False, reply=text, by=by)
 
     def judge(self, customer_id: str, ticket_id: str, *, helped: bool, only: Sequence[str] | None = None) -> None:
         """Count for or against the answers that a ticket was given. One that keeps failing goes back for review."""
         served = [each for each in self.questions.of_ticket(customer_id, ticket_id) if each.served]
         served = [each for each in served if only is None or each.served in only]
         for asked in served:
-            self.questions.change([asked], helped=helped, is_open=not (helped or asked.wording_of))
+            # Where it has failed the question is open again, unless a person has answered that since.
+            reopened = {"is_open": not helped, "awaits_a_reply": not helped}
+            self.questions.change([asked], helped=helped, **{} if asked.reply or asked.wording_of else reopened)
         rules = self.memory.policy.learning
         for answer in (each for each in published_in(self.memory) if any(a.served == each.id for a in served)):
             uses = [a for a in self.questions.served(answer.id) if a.served_version == answer.data["answer"]["version"]]

@@ -22,6 +22,7 @@ from ledgerly.values import Id, Moment, Prose, checked
 List = builtins.list  # `list` is a method here
 LONGEST_QUESTION, LONGEST_ANSWER = 200, 2000
 """Characters. Anything longer is an article."""
+MUCH_THE_SAME = 0.7
 
 
 class Gap(Shown):
@@ -39,6 +40,8 @@ class Draft(Gap):
     by: str | None
     """Who wrote the text. An import does not say."""
     flags: List[Flag]
+    resembles: str | None = None
+    """The id of a published answer that says much the same. Publish under its question, and it learns this wording."""
     review: str | None = None
     """Why it is back, if it has been published before."""
 
@@ -66,7 +69,7 @@ class Answers:
     def suggested(self) -> List[Draft]:
         """The answers that have gone back for review, and then the drafts, the most asked first."""
         withheld = [each for each in published_in(self._memory, history=True) if each.status == "disabled"]
-        drafts = (self._draft(group) for group in self._groups() if group[0].reply)
+        drafts = self._beside_the_published([self._draft(group) for group in self._groups() if group[0].reply])
         return Listing([*map(self._back_for_review, withheld), *drafts])
 
     def gaps(self) -> List[Gap]:
@@ -102,7 +105,7 @@ class Answers:
             new = snapshot.put(new.replace(id=old.id) if old else new)
         # A question that nobody has answered may only resemble this one, so it teaches no wording.
         taught = [each for each in group if each.reply or each.id == id]
-        self._questions.change(taught, is_open=False, wording_of=new.id)
+        self._questions.change(taught, is_open=False, awaits_a_reply=False, wording_of=new.id)
         self._questions.change([each for each in group if each not in taught], is_open=False)
         return self._answer(new)
 
@@ -157,6 +160,14 @@ class Answers:
         first = group[0]
         flags = flags_in(first.reply or "", [first.text], self._details_of([first]))
         return Draft(**dict(_gap(group)), text=first.reply or "", by=first.by, flags=flags)
+
+    def _beside_the_published(self, drafts: List[Draft]) -> List[Draft]:
+        if not (drafts and (published := published_in(self._memory))):
+            return drafts
+        embed = self._questions.embedder.embed_all
+        alike = embed([each.text for each in drafts]) @ embed([each.value or "" for each in published]).T
+        closest = (published[row.argmax()].id if row.max() >= MUCH_THE_SAME else None for row in alike)
+        return [draft.replace(resembles=id) for draft, id in zip(drafts, closest, strict=True)]
 
     def _back_for_review(self, memory: Memory) -> Draft:
         answer = self._answer(memory)

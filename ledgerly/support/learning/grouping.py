@@ -11,7 +11,7 @@ from ledgerly.language.terms import terms
 from ledgerly.memory.attributes import particulars
 from ledgerly.support.learning.questions import Asked, Questions
 
-ANSWERED_ALIKE, ASKED_ALIKE = 0.52, 0.5
+ANSWERED_ALIKE, ASKED_ALIKE = 0.52, 0.45
 """The mean cosine within a group: of questions and replies together, and of questions alone."""
 REPLIES_ADD_AT_MOST = 0.3
 """So that one stock reply does not join questions that have nothing in common."""

@@ -31,6 +31,8 @@ class Asked(Frozen):
     """What it is matched by. A model puts it into English."""
     is_open: bool = True
     """It counts towards a draft, or with no reply towards a gap."""
+    awaits_a_reply: bool = True
+    """The next answer on its ticket is the answer to it."""
     shows_a_gap: bool = True
     """It asks how the product works, and not for something to be done."""
     reply: str | None = None

@@ -1,65 +1,88 @@
 """One customer's memory."""
 
 import json
+import re
 from collections import defaultdict
-from datetime import UTC, date, datetime, time
+from collections.abc import Callable, Iterable
+from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
 from ledgerly.errors import InvalidInputError, NotFoundError
-from ledgerly.web.pages.visit import Visit, address
+from ledgerly.language.terms import fold
+from ledgerly.memory.model import Memory
+from ledgerly.memory.retrieve import drawing
+from ledgerly.memory.update.forgetting import fades_at
+from ledgerly.web.directory import holds
+from ledgerly.web.pages.history import incidents_in, links_as_of
+from ledgerly.web.pages.visit import Visit, Visitor, address, with_its_query
+from ledgerly.web.paging import page_of
 from ledgerly.web.waiting import CustomersTurn
 
 routes = APIRouter()
 
 Typed = Annotated[str, Form()]
-MOST_SHOWN = 200
+FEW = 10
+SOON = timedelta(days=30)
 
 
 @routes.get("/customers")
-def search(visit: Visit, q: str = "") -> Response:
-    ids = [id for id in visit.app.customers() if q.strip().casefold() in id.casefold()]
-    return visit.page(
-        "customers.html", ids=ids[:MOST_SHOWN], count=len(ids), q=q, receipts=visit.app.erasures()[:-21:-1]
-    )
+def search(visit: Visit) -> Response:
+    known = visit.app.customers()
+    ids = visit.directory.matching(visit.search, known) if visit.search else known
+    people = visit.directory.everyone(ids)
+    ids.sort(key=lambda id: fold((id in people and people[id].name) or id))
+    receipts = [each for each in visit.app.erasures()[::-1] if holds(visit.search, each.customer_id, each.id)]
+    page = page_of(ids, visit.here)
+    return visit.page("customers.html", page.items, ids=page, receipts=page_of(receipts, visit.here, "erasures", FEW))
 
 
 @routes.get("/customers/{id:path}")
 def one(visit: Visit, id: str, as_of: date | Literal[""] = "") -> Response:
-    memory, then = visit.app.memory, datetime.combine(as_of, time.max, UTC) if as_of else None
-    everything, record = memory.list(id, history=True), visit.app.billing.customer(id)
-    tickets = visit.app.tickets(customer_id=id, newest_first=True, limit=10)
-    if not (everything or record or tickets):
+    app, then = visit.app, datetime.combine(as_of, time.max, UTC) if as_of else None
+    memory, rules, here = app.memory, app.memory.policy.forgetting, visit.here
+    everything, tickets = memory.list(id, history=True), app.tickets(customer_id=id, newest_first=True)
+    if not (everything or tickets or app.billing.customer(id)):
         raise NotFoundError(f"Nothing is held on {id}, and billing does not know them.")
     standing, timelines = memory.list(id, as_of=then), defaultdict(list)
-    for fact in (each for each in everything if each.key and (not then or each.valid_from <= then)):
+    by_then = [each for each in everything if not then or each.valid_from <= then]
+    for fact in (each for each in by_then if each.key):
         timelines[fact.key].append(fact)
     waiting = [] if then else [each for each in everything if each.status == "outranked" and each.in_conflict]
     ahead = [] if then else [each for each in everything if each.status == "scheduled"]
     shown = {each.id for each in (*standing, *waiting, *ahead)}
+    fades = {} if then else {each.id: at for each in standing if (at := fades_at(each, rules))}
+
+    def found(memories: Iterable[Memory]) -> list[Memory]:
+        return [each for each in memories if holds(visit.search, each.text, each.ticket_id)]
+
     return visit.page(
         "customer.html",
-        fields=visit.app.memory.policy.profile,
+        [id],
+        fields=memory.policy.profile,
         id=id,
-        record=record,
         as_of=as_of,
-        then=then or visit.app.now(),
+        then=then or app.now(),
         profile=memory.profile(id, as_of=then),
+        incidents=page_of(incidents_in(by_then, then or app.now()), here, "incidents", FEW),
         contested=waiting,
-        facts=[each for each in (*standing, *ahead) if each.kind != "episodic"],
-        episodes=[each for each in standing if each.kind == "episodic"][: -MOST_SHOWN - 1 : -1],
-        gone=[] if then else [each for each in everything if each.id not in shown][: -MOST_SHOWN - 1 : -1],
+        facts=page_of(found(each for each in (*standing, *ahead) if each.kind != "episodic"), here, "facts", 2 * FEW),
+        episodes=page_of(found(each for each in standing[::-1] if each.kind == "episodic"), here, "episodes", 2 * FEW),
+        gone=page_of([] if then else found(m for m in everything[::-1] if m.id not in shown), here, "gone", 2 * FEW),
+        fades=fades,
+        fading_soon=sorted(at for at in fades.values() if at < app.now() + SOON),
         timelines=timelines,
-        drawing=memory.draw(id, as_of=then),
-        lasting=memory.policy.forgetting.lasting_importance,
-        tickets=tickets,
+        drawing=drawing.draw(links_as_of(app, id, then), standing, memory.policy.graph),
+        tickets=page_of([each for each in tickets if not then or each.opened_at <= then], here, "tickets", FEW),
     )
 
 
 @routes.get("/export/{id:path}")
 def export(visit: Visit, id: str) -> Response:
-    headers = {"Content-Disposition": 'attachment; filename="customer.json"'}
+    name = re.sub(r"[^\w.-]+", "-", fold(id) if not id.isascii() else id, flags=re.ASCII).strip("-.") or "customer"
+    headers = {"Content-Disposition": f'attachment; filename="{name}-{visit.app.now():%Y-%m-%d}.json"'}
     return Response(json.dumps(visit.app.export(id), indent=2), media_type="application/json", headers=headers)
 
 
@@ -69,7 +92,7 @@ def correct(visit: Visit, id: str, memory_id: Typed, text: Typed = "") -> Respon
         visit.app.memory.correct(memory_id, text, by=visit.name)
         return "Corrected."
 
-    return visit.act(put_right, address("customers", id))
+    return _edit(visit, id, put_right)
 
 
 @routes.post("/customers/{id:path}/change")
@@ -81,7 +104,7 @@ def change(
         visit.app.memory.change(memory_id, text, at=at, by=visit.name)
         return "Changed. The earlier value stays true of the time before."
 
-    return visit.act(put_in_place, address("customers", id))
+    return _edit(visit, id, put_in_place)
 
 
 @routes.post("/customers/{id:path}/accept")
@@ -90,7 +113,7 @@ def accept(visit: Visit, id: str, memory_id: Typed) -> Response:
         visit.app.memory.accept(memory_id, by=visit.name)
         return "Accepted."
 
-    return visit.act(let_it_take_over, address("customers", id))
+    return _edit(visit, id, let_it_take_over)
 
 
 @routes.post("/customers/{id:path}/forget")
@@ -99,7 +122,7 @@ def forget(visit: Visit, id: str, memory_id: Typed) -> Response:
         visit.app.memory.forget(memory_id)
         return "Forgotten, with whatever came from it alone."
 
-    return visit.act(remove, address("customers", id))
+    return _edit(visit, id, remove)
 
 
 @routes.post("/customers/{id:path}/erase")
@@ -115,3 +138,8 @@ def erase(visit: Visit, _: CustomersTurn, id: str, confirm: Typed = "") -> Respo
         )
 
     return visit.act(remove, "/customers", otherwise=address("customers", id))
+
+
+def _edit(visit: Visitor, id: str, edit: Callable[[], str]) -> Response:
+    here = with_its_query(address("customers", id), visit.request)
+    return visit.act(edit, here, here, partial(one, id=id))

@@ -1,4 +1,4 @@
-// The console works without this file. It adds keys, confirmations, and a guard against a double click.
+// The console works without this file. It adds keys, confirmations, a guard against a double click, and a copy of what is typed.
 
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") return event.target.blur();
@@ -18,9 +18,40 @@ addEventListener("keydown", (event) => {
 
 addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.ariaBusy === "true" || (form.dataset.confirm && !confirm(form.dataset.confirm))) event.preventDefault();
-  else if (form.method === "post") form.ariaBusy = "true";
+  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (form.ariaBusy === "true" || (question && !confirm(question))) event.preventDefault();
+  else if (form.method === "post") {
+    form.ariaBusy = "true";
+    sessionStorage.sent = new URL(form.action).pathname;
+  }
 });
+
+// What is typed outlasts a reload, another page and signing in again. It stays in this tab, until its form has gone through.
+const keyOf = (field) => `${new URL(field.form.action).pathname} ${field.name}`;
+addEventListener("input", ({ target }) => target.matches("[data-keep]") && sessionStorage.setItem(keyOf(target), target.value));
+if (document.querySelector(".notice.done")) {
+  for (const key of Object.keys(sessionStorage)) if (key.startsWith(`${sessionStorage.sent} `)) sessionStorage.removeItem(key);
+}
+if (sessionStorage.sent === "/sign-out") sessionStorage.clear();
+for (const field of document.querySelectorAll("[data-keep]")) {
+  const kept = sessionStorage.getItem(keyOf(field));
+  if (kept && kept !== field.value) {
+    field.value = kept;
+    field.closest("details")?.setAttribute("open", "");
+  }
+}
+
+addEventListener("click", ({ target }) => {
+  if (!target.dataset?.insert) return;
+  const box = target.form.elements.text;
+  box.value = [box.value.trim(), target.dataset.insert].filter(Boolean).join("\n\n");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+  box.focus();
+});
+
+const [queue, selected] = [".queue", ".queue [aria-current]"].map((selector) => document.querySelector(selector));
+if (selected) queue.scrollTo(selected.offsetLeft - 40, selected.offsetTop - queue.clientHeight / 2);
+document.querySelector(".edit[open]")?.scrollIntoView({ block: "center" });
 
 // After Back, the browser may show the page as it was left.
 addEventListener("pageshow", () => document.querySelectorAll("form").forEach((form) => (form.ariaBusy = null)));
