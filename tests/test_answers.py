@@ -17,6 +17,7 @@ from tests.model_server import prompt, review, routed
 
 DARK = "Choose Dark under Profile > Appearance, and it applies on all your devices."
 SLACK = "Yes. Connect Slack under Settings > Integrations, and pick a channel."
+OBLIQUE = "Our porters find it dazzling on the late shift. How do I change that?"
 _numbers = count()
 
 
@@ -205,29 +206,29 @@ def test_an_answer_that_keeps_failing_goes_back_for_review_and_starts_afresh_whe
 
 @pytest.mark.contract
 def test_a_wording_that_a_person_gives_the_answer_to_is_learned_and_erasure_unlearns_it(app):
-    answer, oblique = publish(app), "How can I stop my eyes stinging when I use the app in bed?"
-    asker = asks(app, oblique, f"Hi Kim, {DARK}")
+    answer = publish(app)
+    asker = asks(app, OBLIQUE, f"Hi Kim, {DARK}")
     asks(
         app,
         "Quillibert wonders: is there a Gantt view?",
         "Open the Timeline tab of a project.",
         {"id": asker.customer_id},
     )
-    learned = app._context.search_help(oblique, 1)[0]
+    learned = app._context.search_help(OBLIQUE, 1)[0]
     assert learned.answer_id == answer.id and len(app.answers.list()[0].tickets) == 2
 
     app.erase(asker.customer_id)
 
-    assert app._context.search_help(oblique, 1)[0].chance < learned.chance / 2
+    assert app._context.search_help(OBLIQUE, 1)[0].chance < learned.chance / 2
     assert app.answers.suggested() == [] and app.answers.list() == [answer]
-    assert app.files_holding("Quillibert", "eyes stinging") == []
+    assert app.files_holding("Quillibert", "dazzling") == []
 
 
 def test_a_reply_in_other_words_is_shown_beside_the_published_answer_and_can_join_it(app):
     answer = publish(app)
     asks(
         app,
-        "How can I stop my eyes stinging when I use the app in bed?",
+        OBLIQUE,
         "Pick Dark in Profile > Appearance. All devices follow.",
     )
 

@@ -22,26 +22,25 @@ def remember_history(app: Ledgerly, messages: Iterable[tuple[str, Said]]) -> Cou
         for customer_id, said in batch:
             by_customer[customer_id].append(said)
         for customer_id, theirs in by_customer.items():
-            tally += _remember(app, customer_id, theirs, conversations)
+            allowed = _not_erased(app, customer_id, theirs)
+            tally += _remember(app, customer_id, allowed) + Counter(erased_since=len(theirs) - len(allowed))
+            conversations.read(customer_id, allowed)
     return tally
 
 
-def _remember(app: Ledgerly, customer_id: str, messages: list[Said], conversations: Conversations) -> Counter[str]:
+def _not_erased(app: Ledgerly, customer_id: str, messages: list[Said]) -> list[Said]:
     """An export does not undo an erasure. A message without a date may be from before it."""
     erased_at = max((receipt.requested_at for receipt in app.erasures(customer_id)), default=None)
     erased = app._context.erased.among(customer_id, [said.id for said in messages])
-    allowed = [s for s in messages if not erased_at or (s.at and s.at > erased_at and s.id not in erased)]
-    items = {said.id: _as_item(said) for said in allowed}
+    return [s for s in messages if not erased_at or (s.at and s.at > erased_at and s.id not in erased)]
+
+
+def _remember(app: Ledgerly, customer_id: str, messages: list[Said]) -> Counter[str]:
+    items = {said.id: _as_item(said) for said in messages}
     held = {memory.id for memory in app.memory.list(customer_id, history=True)}
     written = app.memory.remember_once(customer_id, items)
-    conversations.read(customer_id, allowed)
     added, refused = len({episode.id for episode in written if episode} - held), written.count(None)
-    return Counter(
-        remembered=added,
-        not_worth_keeping=refused,
-        already_known=len(allowed) - added - refused,
-        erased_since=len(messages) - len(allowed),
-    )
+    return Counter(remembered=added, not_worth_keeping=refused, already_known=len(messages) - added - refused)
 
 
 def _as_item(said: Said) -> Json:
