@@ -163,3 +163,10 @@ def test_a_write_that_never_ran_survives_a_restart_and_the_next_ticket_sees_it(
 
     with Ledgerly(home, clock=clock) as app:
         assert "Dana" in app.handle("c", "Who is our billing owner?").reply
+
+
+def test_were_at_the_start_of_a_sentence_is_we_are_and_not_the_past(memory):
+    memory.remember("c", "were at 15 Langridge Street till the end of the week, send letters there for now")
+
+    [fact] = [each for each in memory.list("c") if each.mentions]
+    assert fact.expires_at and "no longer" not in fact.text

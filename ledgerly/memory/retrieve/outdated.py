@@ -43,8 +43,9 @@ def _is_a_standing_statement(memory: Memory) -> bool:
     if memory.key or memory.kind != "episodic":
         return memory.customer_id is not None and (memory.key or "").startswith(OPEN)
     text = memory.text
-    short = len(text) <= LONGEST_STATEMENT and len(assertions(text)) == 1 and not memory.data.get("topic")
-    return short and memory.source != "agent" and bool(_OURS.search(text)) and not PAST.search(text) and "?" not in text
+    if len(text) > LONGEST_STATEMENT or "?" in text or memory.data.get("topic") or memory.source == "agent":
+        return False
+    return bool(_OURS.search(text)) and not PAST.search(text) and len(assertions(text)) == 1
 
 
 def _may_replace(new: Memory, old: Memory) -> bool:

@@ -179,9 +179,10 @@ def _theme(match: Scores, corpus: Corpus) -> Scores:
     best = np.argsort(-match, kind="stable")[:THEME]
     if corpus.in_dialogue.all() or not (shares := match[best] ** 4).any():
         return np.zeros(len(corpus))
-    likeness = np.maximum(corpus.distinct @ corpus.distinct[best].T, 0)
-    likeness[best, np.arange(len(best))] = 0
-    return np.asarray(likeness @ (shares / shares.sum()) * ~corpus.in_dialogue)
+    letters, theme = np.flatnonzero(~corpus.in_dialogue), np.zeros(len(corpus))
+    likeness = np.maximum(corpus.distinct[letters] @ corpus.distinct[best].T, 0) * (letters[:, None] != best)
+    theme[letters] = likeness @ (shares / shares.sum())
+    return theme
 
 
 def _linked(match: Scores, corpus: Corpus) -> Mask:

@@ -38,7 +38,7 @@ _LONG_AGO = pattern(
     r"back (?:when|then|in)|years? ago|until (?:last \w+|(?:19|20)\d\d)|at (?:the time|one point|first)|originally",
     r"used to|^before \w+(?: \w+)?(?=,)",
 )
-_WAS_SO = pattern(r"(?<!i )(?:was|were)(?! (?:\w+ )?(?:\w+(?:ed|en|ing)|made|put|set|told)\b)")
+_WAS_SO = pattern(r"(?<!i )(?<!^)(?:was|were)(?! (?:\w+ )?(?:\w+(?:ed|en|ing)|made|put|set|told)\b)")
 _LEAD = len("the start of ")
 
 
