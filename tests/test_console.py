@@ -154,6 +154,12 @@ def test_a_typed_answer_outlasts_a_reload_the_customer_writing_and_a_colleague_c
     expect(page.get_by_role("status")).to_contain_text("Lena has acted on it", timeout=60_000)
     expect(box).to_have_value("My long answer")
 
+    page.goto(f"/tickets/{ticket}")
+    expect(page.get_by_label("What you typed")).to_have_value("My long answer")
+    page.get_by_role("button", name="Discard it").click()
+    page.reload()
+    expect(page.get_by_label("What you typed")).to_have_count(0)
+
 
 def test_an_answer_is_published_from_its_draft_and_offered_on_the_next_ticket(app, page):
     page.goto(f"/tickets/{escalated(app, 'heron')}")

@@ -207,3 +207,33 @@ def test_signing_in_leads_to_no_other_site(app, console, wanted):
     form = {"token": app.tokens.create("Lena", role="review"), "next": wanted}
 
     assert console.client.post("/sign-in", data=form, follow_redirects=False).headers["location"] == "/approvals"
+
+
+@pytest.mark.parametrize(("typed", "paid"), [("3 50", None), ("1 2", None), (" $ 12.50 ", 1250)])
+def test_a_space_between_digits_is_no_amount(app, console, typed, paid):
+    approval = asks_for_a_refund(app, "one")
+
+    console.client.post(
+        f"/approvals/{approval.id}/approve",
+        data={"amount": typed, "csrf": console.get("/approvals").xpath("//input[@name='csrf']/@value")[0]},
+    )
+
+    assert app.approval(approval.id).approved_amount == paid
+
+
+def test_a_draft_neither_replaces_a_published_answer_nor_brings_back_a_withdrawn_one(app, console):
+    app.billing.add({"customers": [{"id": "one"}]})
+    for asked, reply in (("Is there a dark theme?", "Yes, in Appearance."), ("Is there a Gantt view?", "No, not yet.")):
+        app.answer(app.handle("one", asked).ticket_id, reply, by="Mo")
+    first, draft = app.answers.suggested()
+    answer = app.answers.publish(first.id, by="Lena", question="Is there one?")
+    form = {"csrf": console.get("/approvals").xpath("//input[@name='csrf']/@value")[0]}
+
+    def refusal(action, **fields):
+        page = console.client.post(f"/knowledge/answers/{draft.id}/{action}", data=form | fields)
+        return text(html.fromstring(page.text))
+
+    assert "A published answer has that question" in refusal("publish", question="is there one", text=draft.text)
+    assert app.answers.list() == [answer]
+    app.answers.withdraw(answer.id)
+    assert "no longer published" in refusal("join", answer_id=answer.id) and app.answers.list() == []

@@ -19,25 +19,40 @@ _MONEY = pattern(
     r"\d+ ?% off|(?:your|the) card|tax|vat|free (?:of charge|months?)|months? (?:for )?free|receipt|debit\w*",
     r"your (?:\w+ )?(?:rate|price|subscription|trial|amount|bank)|writ\w+ off",
 )
-_OF_ONE_ACCOUNT = pattern(
-    r"i|i'\w+|we(?:'ve| have| had|'ll| will)|we (?:\w+ )?(?:\w+ed|took|sent|gave)|was|were|(?:is|are) (?:now|attached)",
-    r"(?:has|have|had)(?:n't| not)? (?:\w+ )?(?:been|\w+ed)|you(?:'ve|'d|'re all| have| had| were| owe| made| \w+ed)",
-    r"your (?:\w+ ){0,2}(?:refund|credit|balance)|your (?:\w+ ){1,3}(?:\w+ed|went|came|is|stands|shows|will)",
-    r"(?:that|this|the (?:second|extra|other)) (?:\w+ )?(?:charge|money|payment|amount|\d\w*)|there's now",
-    rf"for you|this time|on us|today|yesterday|this morning|last \w+|\w+day|(?-i:(?=[A-Z]))(?:{MONTH})",
+_TELLS_OF_AN_EVENT = pattern(
+    r"i|i'\w+|we(?:'ve| have| had)(?! (?:an?|the|no|some)\b)|we(?:'ll| will)|we (?:\w+ )?(?:\w+ed|took|sent|gave)",
+    r"was|were|you(?:'ve|'d|'re all| had| were| owe| made| (?!need)\w+ed)|owes|overdue by|there's now",
+    r"your (?:\w+ ){1,3}(?:\w+ed|went|came)|for you|this time|on us|today|yesterday|this morning",
+)
+_POINTS_TO_ONE = pattern(
+    r"(?:is|are) (?:now|attached)|(?:has|have|had)(?:n't| not)? (?:\w+ )?(?:been|\w+ed)|you have",
+    r"your (?:\w+ ){0,2}(?:refund|credit|balance)|your (?:\w+ ){1,3}(?:is|stands|shows|will)",
+    r"(?:that|this|the (?:second|extra|other)) (?:\w+ )?(?:charge|money|payment|amount|\d\w*)",
+    rf"last \w+|\w+day(?! \w+ings)|(?-i:(?=[A-Z]))(?:{MONTH})",
+)
+_FOR_ANYONE = re.compile(r"(?i)^(?:once|if|when|whenever|after|you can|to)\b|\w [>›→] \w")
+"""A condition, or the way through a menu. In such a sentence, "your invoice" is anyone's."""
+_RECEIPT = pattern(
+    r"(?:request|ticket|message|e-?mail|case)\W+(?:\w+\W+)?(?:has been|was|is being) (?:received|logged|created|reviewed)",
+    r"automat\w+ (?:reply|response|message)|auto.?reply|out of (?:the )?office",
 )
 _HOLDS_OVER = pattern(
     r"look(?:ing)? into|(?:get|come) back to you|bear with|keep you (?:posted|updated)|investigat\w+",
     r"(?:pass|hand|escalat)\w+ (?:\w+ ){1,2}to",
     r"(?:i|we)(?:'m|'re| am| are|'ll| will)(?: \w+)? (?:check|dig|look|ask|update|follow)\w*",
-    r"(?:send|tell) (?:me|us)|try (?:it )?again",
+    r"(?:send|tell) (?:me|us)|^(?:\w+ ){0,3}try (?:it )?again",
 )
 _DONE_FOR_THEM = pattern(
     r"i(?:'ve| have)? (?:just |now |also |gone ahead and |went in and )?(?!checked|tested|asked|confirmed"
     r"|need)(?:\w+ed|sent|set|reset|put|made|done)",
     r"^done|^all (?:set|done)|(?:should be|is|it's) (?:all )?(?:fixed|sorted|resolved) now",
 )
-_REFUND = pattern(r"refund\w*|reimburs\w+|money.back")
+_REFUND = pattern(
+    r"refund\w*|reimburs\w+|money.back|(?:re)?pa(?:y|id) (?:\w+ )?back",
+    r"(?:return|give back|send back)\w* (?:\w+ ){0,2}(?:payment|money|fee)s?",
+)
+_A_DIRECTION = re.compile(r"(?i)^(?:to|open|go|choose|pick|press|click|select|use)\b|\w [>›→] \w")
+_A_PERIOD = pattern(r"(?:\d+|an?|one|two|three|six|twelve|\w+teen|\w+ty)[ -](?:\w+ )?(?:day|week|month|year)s?")
 _TERMS = pattern(
     r"within|up to|any ?time|always|automatic\w*|guarantee\w*|entitled|eligible|qualif\w+|in full|full",
     r"no questions|window",
@@ -77,7 +92,10 @@ class Flag(Frozen):
 def is_about_one_account(text: str) -> bool:
     """Whether it tells of somebody's own money, as "I waived the fee" does and "Invoices come monthly" does not."""
     return any(
-        (_MONEY.search(each) or AMOUNT.search(each)) and _OF_ONE_ACCOUNT.search(each) for each in sentences(text)
+        _TELLS_OF_AN_EVENT.search(each)
+        or (_POINTS_TO_ONE.search(each) and (AMOUNT.search(each) or not _FOR_ANYONE.search(each)))
+        for each in sentences(text)
+        if _MONEY.search(each) or AMOUNT.search(each)
     )
 
 
@@ -87,8 +105,9 @@ def is_a_favour(reply: str) -> bool:
 
 
 def is_an_answer(reply: str) -> bool:
-    """Not a reply that only asks for more, or for patience."""
-    return _tells_something(_HOLDS_OVER, reply)
+    """Not an automatic receipt, nor a reply that only asks for more or for patience."""
+    yes_or_no = re.match(r"(?i)(?:yes|no|not yet)[,.!]", reply) and not (_HOLDS_OVER.search(reply) or "?" in reply)
+    return bool(yes_or_no) or (not _RECEIPT.search(reply) and _tells_something(_HOLDS_OVER, reply))
 
 
 def _tells_something(beside: re.Pattern[str], reply: str) -> bool:
@@ -96,8 +115,11 @@ def _tells_something(beside: re.Pattern[str], reply: str) -> bool:
     return len(terms(" ".join(each for each in rest if mood(each) != "question" and "?" not in each))) >= 3
 
 
-def sets_refund_terms(text: str) -> bool:
-    return bool(_REFUND.search(text) and _TERMS.search(text))
+def sets_refund_terms(question: str, text: str) -> bool:
+    """An answer on refunds may say where to click, and no more."""
+    both = f"{question}\n{text}"
+    states_something = any(_REFUND.search(each) and not _A_DIRECTION.search(each) for each in sentences(text))
+    return states_something or bool(_REFUND.search(both) and (_TERMS.search(both) or _A_PERIOD.search(both)))
 
 
 def without_greetings(reply: str) -> str:
@@ -110,6 +132,8 @@ def without_greetings(reply: str) -> str:
 def flags_in(reply: str, asked: Iterable[str], known: Iterable[str]) -> list[Flag]:
     """`asked` holds what the customers wrote, and `known` the names and details that are on file for them."""
     theirs = {name for text in asked for name in particulars(text) if not name[0].isdigit()}
+    known = list(known)
+    theirs.update(part for name in known for part in name.split() if part.isalpha() and part[0].isupper())
     found = {match[0].strip(): kind for kind, shape in _SHAPES.items() for match in shape.finditer(reply)}
     for name in (*standing_in(reply, known), *standing_in(reply, theirs), *_ADDRESSED.findall(reply)):
         if not any(name in longer for longer in found):

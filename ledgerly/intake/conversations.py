@@ -33,11 +33,16 @@ class Conversations:
         """The ticket's first message is its question. Rules read it, so that an import costs no call to a model."""
         context = self._context
         first = next((number for number, each in enumerate(said) if each.by == "customer"), len(said))
-        if not (replies := [each for each in said[first:] if each.by == "agent"]):
-            return
-        asked = said[first]
-        message = new_message(customer_id, asked.text, ticket_id, asked.id, context.clock())
-        read = context.reasoner.interpret_by_rule(context.view(State(turn=TurnState(message=message))))
-        context.answer_recorder.handed_over(message.replace(at=asked.at or message.at), read.requests)
-        for reply in replies:
-            context.answer_recorder.reply(customer_id, ticket_id, reply.text, by=None)
+        last = max((number for number, each in enumerate(said) if each.by == "agent"), default=-1)
+        intents: list[str] = []
+        for number, each in enumerate(said[first : last + 1]):
+            if each.by == "agent":
+                context.answer_recorder.reply(customer_id, ticket_id, each.text, None, intents)
+            elif each.by == "customer":
+                message = new_message(customer_id, each.text, ticket_id, each.id, context.clock())
+                read = context.reasoner.interpret_by_rule(context.view(State(turn=TurnState(message=message))))
+                intents += [request.intent for request in read.requests]
+                if number == 0:
+                    context.answer_recorder.handed_over(message.replace(at=each.at or message.at), read.requests)
+            if not context.answer_recorder.questions.of_ticket(customer_id, ticket_id):
+                return

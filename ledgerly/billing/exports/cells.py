@@ -15,6 +15,8 @@ _LOCALES = {".": "en_US", ",": "de_DE"}
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan"}
 _TRUTHS = dict.fromkeys(["true", "yes", "y", "1", "wahr", "vrai", "verdadero"], True)
 _TRUTHS |= dict.fromkeys(["false", "no", "n", "0", "falsch", "faux", "falso"], False)
+_PADDING = re.compile(r"(?<![\d\s'’])[\s'’]+|[\s'’](?=\d{3}(?!\d)|\D|$)")
+"""Between digits, a space or an apostrophe can only part thousands. "3 50" is no sum."""
 _SUM = re.compile(r"(-?)(?:[A-Za-z]{0,3}[$€£¥₹]|[A-Za-z]{3})?(-?[\d.,]{1,30})(?:[$€£¥₹]|[A-Za-z]{3})?")
 
 
@@ -68,7 +70,7 @@ class Row:
 def readings(cell: str) -> dict[str, Decimal]:
     """What a sum would be with each decimal mark that fits it."""
     found: dict[str, Decimal] = {}
-    if written := _SUM.fullmatch(re.sub(r"[\s'’]", "", cell).replace("−", "-")):
+    if written := _SUM.fullmatch(_PADDING.sub("", cell).replace("−", "-")):
         for mark, locale in _LOCALES.items():
             with suppress(NumberFormatError, ArithmeticError):
                 if abs(value := parse_decimal(written[1] + written[2], locale, strict=True)) < 10**15:

@@ -1,11 +1,12 @@
 """Notes the questions that go to a person, what that person answers, and how each published answer fares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ledgerly.guards.screening import Screening
 from ledgerly.guards.sharing import is_a_favour, is_about_one_account, is_an_answer, without_greetings
 from ledgerly.language.letters import body_of
+from ledgerly.language.mood import mood
 from ledgerly.language.sentences import clip
 from ledgerly.language.terms import terms
 from ledgerly.memory.long_term import LongTermMemory
@@ -50,27 +51,38 @@ class AnswerRecorder:
 
     def handed_over(self, message: Message, requests: Sequence[Request]) -> None:
         """One reply will answer them all, so none is noted if one of them is about the account."""
-        if all(each.intent in (*GENERAL, *CHATTER, "human_request") for each in requests):
+        if not _any_about_the_account(each.intent for each in requests):
             for asked in (self._asked(message, each) for each in requests if each.intent in GENERAL):
                 if terms(asked.query) and not is_about_one_account(asked.text):
                     self.questions.add(asked, self.clock())
 
-    def reply(self, customer_id: str, ticket_id: str, text: str, by: str | None) -> None:
-        """A colleague's reply answers the ticket's open questions, unless it only asks for more or for patience."""
-        if not (waiting := [each for each in self.questions.of_ticket(customer_id, ticket_id) if each.awaits_a_reply]):
+    def reply(self, customer_id: str, ticket_id: str, text: str, by: str | None, intents: Iterable[str]) -> None:
+        """A colleague's reply answers the ticket's open questions, unless it only asks for more or for patience.
+
+        `intents` are those of all that the ticket has left to a person, in any of its messages.
+        """
+        noted = self.questions.of_ticket(customer_id, ticket_id)
+        waiting = [each for each in noted if each.awaits_a_reply]
+        drafted = [each for each in noted if each.is_open and each.reply]
+        if not (waiting or drafted):
             return
         text = without_greetings(self.screening.clean(text))
-        said = set(terms(text))
-        for answer in published_in(self.memory):
-            if (its := set(terms(answer.value or ""))) and len(its & said) >= SAME_ANSWER * len(its | said):
-                # Beside another question it may be the answer to either, so it teaches no wording.
-                link = answer.id if len(waiting) == 1 else None
-                self.questions.change(waiting, is_open=False, awaits_a_reply=False, wording_of=link, by=by)
-                return
-        if is_about_one_account(text) or is_a_favour(text):
+        if _any_about_the_account(intents):
+            self.questions.change(waiting, awaits_a_reply=False)
+        elif answer_id := self._given_again(text):
+            # Beside another question it may be the answer to either, so it teaches no wording.
+            link = answer_id if len(waiting) == 1 else None
+            self.questions.change(waiting, is_open=False, awaits_a_reply=False, wording_of=link, by=by)
+        elif is_about_one_account(text) or is_a_favour(text):
             self.questions.change(waiting, is_open=False, awaits_a_reply=False)
         elif is_an_answer(text):
-            self.questions.change(waiting, is_open=True, awaits_a_reply=False, reply=text, by=by)
+            if drafted and not any(mood(each.text) == "question" for each in waiting):
+                # Nothing new was asked, so it adds to the earlier reply or corrects it. Whoever publishes reads both.
+                self.questions.change(waiting, is_open=False, awaits_a_reply=False)
+                for each in (each for each in drafted if text not in (each.reply or "")):
+                    self.questions.change([each], reply=f"{each.reply}\n\n{text}")
+            else:
+                self.questions.change(waiting, is_open=True, awaits_a_reply=False, reply=text, by=by)
 
     def judge(self, customer_id: str, ticket_id: str, *, helped: bool, only: Sequence[str] | None = None) -> None:
         """Count for or against the answers that a ticket was given. One that keeps failing goes back for review."""
@@ -87,6 +99,13 @@ class AnswerRecorder:
             if len(failed) >= rules.answer_failures:
                 self.memory.disable(answer.id)
 
+    def _given_again(self, text: str) -> str | None:
+        said = set(terms(text))
+        for answer in published_in(self.memory):
+            if (its := set(terms(answer.value or ""))) and len(its & said) >= SAME_ANSWER * len(its | said):
+                return answer.id
+        return None
+
     def _asked(self, message: Message, request: Request) -> Asked:
         text, query = (
             clip(body_of(self.screening.sift(self.screening.clean(words)).kept), QUESTION_TOKENS)
@@ -99,3 +118,7 @@ class AnswerRecorder:
             query=query,
             shows_a_gap=request.intent in ABOUT_THE_PRODUCT,
         )
+
+
+def _any_about_the_account(intents: Iterable[str]) -> bool:
+    return any(intent not in (*GENERAL, *CHATTER, "human_request") for intent in intents)

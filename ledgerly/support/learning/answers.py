@@ -9,7 +9,7 @@ from contextlib import suppress
 from ledgerly.billing.backend import Backend
 from ledgerly.display import Listing, Shown
 from ledgerly.errors import BillingError, InvalidInputError, NotFoundError
-from ledgerly.guards.sharing import Flag, flags_in, is_about_one_account, sets_refund_terms, standing_in
+from ledgerly.guards.sharing import Flag, flags_in, sets_refund_terms, standing_in
 from ledgerly.language.terms import spelling
 from ledgerly.memory.model import GAP, Memory, PublishedAnswer
 from ledgerly.memory.observe import Observation
@@ -91,7 +91,7 @@ class Answers:
         if text is None and shown is None:
             raise InvalidInputError(f"Nobody has answered {id} yet, so give the text of the answer.")
         text = checked(Prose, shown if text is None else text, "The answer's text").strip()
-        self._check(question, text, self._questions.wordings(old.id) if old else group)
+        self._check(question, text, [*self._questions.wordings(id), *self._questions.served(id)] if old else group)
         with self._memory.edit_shared() as shared:
             snapshot, now = shared.writer.snapshot, shared.writer.now
             answers = [each for each in snapshot if "answer" in each.data]
@@ -99,7 +99,10 @@ class Answers:
             if old and any(each.id != old.id for each in same):
                 raise InvalidInputError("Another published answer has that question. Edit that one, or withdraw it.")
             old = old or next(same, None)
-            about = PublishedAnswer(question=question, by=by, version=old.data["answer"]["version"] + 1 if old else 1)
+            # Failures count for one version, so saving the same text must not start another.
+            is_fresh = not old or old.value != text or old.status == "disabled"
+            version = (old.data["answer"]["version"] if old else 0) + is_fresh
+            about = PublishedAnswer(question=question, by=by, version=version)
             said = Observation(text=f"{question}\n{text}", kind="semantic", source="operator", speaker=by, at=now)
             new = shared.writer.new(said, value=text, data={"answer": about}, tags=[], event_at=None)
             new = snapshot.put(new.replace(id=old.id) if old else new)
@@ -127,7 +130,7 @@ class Answers:
             return answer, []
         if group := next((group for group in self._groups() if any(each.id == id for each in group)), None):
             return None, group
-        raise NotFoundError(f"No draft, gap or published answer has the id {id}. `ledgerly answers` lists them.")
+        raise NotFoundError(f"No draft, gap or published answer has the id {id}. A colleague may have dealt with it.")
 
     def _check(self, question: str, text: str, sources: Sequence[Asked]) -> None:
         both = f"{question}\n{text}"
@@ -137,10 +140,8 @@ class Answers:
             fault = f'"{detail}" belongs to a customer who asked. Take it out'
         elif self._screening.clean(both) != both or GAP in both or "[redacted" in both:
             fault = "it holds a secret or a health detail, or the mark where one was. Take that out"
-        elif sets_refund_terms(both) or self._screening.sift(text).suspect:
+        elif sets_refund_terms(question, text) or self._screening.sift(text).suspect:
             fault = "it says what is refunded or gives the agent a rule, and only the policies may. Put that there"
-        elif is_about_one_account(text):
-            fault = "it tells of one account's money. Word it so that it is true for every customer"
         else:
             return
         raise InvalidInputError(f"Nothing was published, because {fault}.")

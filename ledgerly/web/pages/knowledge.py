@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Response
 
 from ledgerly import LedgerlyError, Memory
+from ledgerly.errors import InvalidInputError, NotFoundError
+from ledgerly.language.terms import spelling
 from ledgerly.memory.consolidate.insights import is_insight
 from ledgerly.memory.observe import Claim, Quarantined
 from ledgerly.memory.write.pipeline import Effect
@@ -64,10 +66,24 @@ def overview(visit: Visit) -> Response:
 @routes.post("/answers/{id}/publish")
 def publish(visit: Visit, id: str, question: Typed = "", text: Typed = "") -> Response:
     def share() -> str:
+        published = visit.app.answers.list()
+        if any(each.id != id and spelling(each.question) == spelling(question) for each in published):
+            raise InvalidInputError("A published answer has that question. Edit that one, or word this one otherwise.")
         answer = visit.app.answers.publish(id, by=visit.name, question=question, text=text.replace("\r\n", "\n"))
         return f'Published. It now answers "{answer.question}" for every customer.'
 
     return _act(visit, share)
+
+
+@routes.post("/answers/{id}/join")
+def join(visit: Visit, id: str, answer_id: Typed = "") -> Response:
+    def add_the_wording() -> str:
+        if not (answer := next((each for each in visit.app.answers.list() if each.id == answer_id), None)):
+            raise NotFoundError("That answer is no longer published, so nothing has changed.")
+        visit.app.answers.publish(id, by=answer.by, question=answer.question, text=answer.text)
+        return f'The answer to "{answer.question}" now knows this wording too.'
+
+    return _act(visit, add_the_wording)
 
 
 @routes.post("/answers/{id}/withdraw")

@@ -22,12 +22,13 @@ addEventListener("submit", (event) => {
   if (form.ariaBusy === "true" || (question && !confirm(question))) event.preventDefault();
   else if (form.method === "post") {
     form.ariaBusy = "true";
-    sessionStorage.sent = new URL(form.action).pathname;
+    sessionStorage.sent = nameOf(form);
   }
 });
 
 // What is typed outlasts a reload, another page and signing in again. It stays in this tab, until its form has gone through.
-const keyOf = (field) => `${new URL(field.form.action).pathname} ${field.name}`;
+const nameOf = (form) => new URL(form.action).pathname + (form.elements.memory_id?.value ?? "");
+const keyOf = (field) => `${nameOf(field.form)} ${field.name}`;
 addEventListener("input", ({ target }) => target.matches("[data-keep]") && sessionStorage.setItem(keyOf(target), target.value));
 if (document.querySelector(".notice.done")) {
   for (const key of Object.keys(sessionStorage)) if (key.startsWith(`${sessionStorage.sent} `)) sessionStorage.removeItem(key);
@@ -39,6 +40,15 @@ for (const field of document.querySelectorAll("[data-keep]")) {
     field.value = kept;
     field.closest("details")?.setAttribute("open", "");
   }
+}
+const unsent = document.querySelector("[data-unsent]");
+const shown = [...document.querySelectorAll("[data-keep]")].map(keyOf);
+for (const [key, text] of Object.entries(sessionStorage)) {
+  if (!unsent || !text || !key.startsWith(unsent.dataset.unsent) || !key.endsWith(" text") || shown.includes(key)) continue;
+  const card = unsent.content.firstElementChild.cloneNode(true);
+  card.querySelector("textarea").value = text;
+  card.querySelector("button").onclick = () => (sessionStorage.removeItem(key), card.remove());
+  unsent.before(card);
 }
 
 addEventListener("click", ({ target }) => {
