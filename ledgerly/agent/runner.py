@@ -80,10 +80,8 @@ class TicketRunner:
         with self._serving(self._context.tickets.require(ticket_id).customer_id):
             context, ticket = self._context, self._context.tickets.require(ticket_id)
             answer_in_person(ticket, text, by, context.clock(), context.tickets, context.approvals, context.memory)
-            asked = (
-                each for turn in context.tickets.turns(ticket.id) if turn.outcome for each in turn.outcome.requests
-            )
-            intents = [each.intent for each in asked if each.status != "answered"]
+            outcomes = (turn.outcome for turn in context.tickets.turns(ticket.id) if turn.outcome)
+            intents = [each.intent for outcome in outcomes for each in outcome.requests if each.status != "answered"]
             context.answer_recorder.reply(ticket.customer_id, ticket.id, text, by, intents)
 
     def thread(self, ticket_id: str) -> Thread:

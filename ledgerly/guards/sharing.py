@@ -33,8 +33,8 @@ _POINTS_TO_ONE = pattern(
 _FOR_ANYONE = re.compile(r"(?i)^(?:once|if|when|whenever|after|you can|to)\b|\w [>›→] \w")
 """A condition, or the way through a menu. In such a sentence, "your invoice" is anyone's."""
 _RECEIPT = pattern(
-    r"(?:request|ticket|message|e-?mail|case)\W+(?:\w+\W+)?(?:has been|was|is being) (?:received|logged|created|reviewed)",
-    r"automat\w+ (?:reply|response|message)|auto.?reply|out of (?:the )?office",
+    r"your (?:\w+ )?(?:request|ticket|message|e-?mail|case)\W+(?:\w+\W+)?(?:has been|was) (?:received|logged|created)",
+    r"this is an auto\w*|i(?:'m| am) (?:\w+ )?out of (?:the )?office",
 )
 _HOLDS_OVER = pattern(
     r"look(?:ing)? into|(?:get|come) back to you|bear with|keep you (?:posted|updated)|investigat\w+",
