@@ -12,8 +12,8 @@ LEFT, RIGHT, TOP, BOTTOM = 48, 16, 12, 40
 class Chart:
     title: str
     note: str
-    lines: Mapping[str, Sequence[float]]
-    """Each has one value for each ticket."""
+    lines: Mapping[str, Sequence[float | None]]
+    """Each has one value for each ticket, or None where there is nothing to measure."""
     marks: Sequence[tuple[int, str]] = ()
     """Tickets to flag, with what happened there."""
     unit: str = "ticket"
@@ -24,7 +24,7 @@ class Chart:
 
     @property
     def y_ticks(self) -> list[float]:
-        return _ticks(max((value for line in self.lines.values() for value in line), default=1))
+        return _ticks(max((value or 0 for line in self.lines.values() for value in line), default=1))
 
     @property
     def x_ticks(self) -> list[float]:
@@ -38,7 +38,8 @@ class Chart:
 
     def points(self, name: str) -> str:
         top = self.y_ticks[-1]
-        return " ".join(f"{self.x(ticket)},{self.y(value, top)}" for ticket, value in enumerate(self.lines[name], 1))
+        values = enumerate(self.lines[name], 1)
+        return " ".join(f"{self.x(ticket)},{self.y(value, top)}" for ticket, value in values if value is not None)
 
 
 def _ticks(most: float) -> list[float]:

@@ -119,11 +119,12 @@ def summarise(ended: Sequence[Ended]) -> QuestionSummary:
     )
 
 
-def hand_over_curve(ended: Sequence[Ended]) -> list[float]:
+def hand_over_curve(ended: Sequence[Ended]) -> list[float | None]:
     """After each question, the percentage handed over among those of the latest third that had been answered before."""
     window = max(len(ended) // 3, 1)
     latest = (ended[max(end - window, 0) : end] for end in range(1, len(ended) + 1))
-    return [100 * mean([e.ending == "handed over" for e in some if e.answered_before] or [1]) for some in latest]
+    known = ([each.ending == "handed over" for each in some if each.answered_before] for some in latest)
+    return [100 * mean(some) if some else None for some in known]
 
 
 def _ending(outcome: Outcome, asking: Asking, topics: Mapping[str, Topic]) -> Ending:
