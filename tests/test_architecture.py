@@ -29,7 +29,8 @@ def test_every_kind_of_finding_has_its_wording_and_every_wording_its_kind():
 
 
 def test_a_checkpoint_names_no_class_of_ours(app, double_charged):
-    app.handle("dup", "We were billed twice. Please also send our last invoice.")
+    outcome = app.handle("dup", "We were billed twice. Please also send our last invoice.")
+    app.approve(outcome.approvals[0].id, by="finance")
 
     assert [name for name in app.files_holding("ledgerly.") if name.startswith("checkpoints")] == []
 

@@ -10,6 +10,7 @@ from langchain_core.messages import BaseMessage
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.types import Overwrite
 from pydantic import BaseModel
 
 from ledgerly.errors import StorageError
@@ -29,6 +30,8 @@ class PlainJson(JsonPlusSerializer):
 def _plain(value: Any) -> Any:
     if isinstance(value, list):
         return [_plain(item) for item in value]
+    if isinstance(value, Overwrite):
+        return Overwrite(_plain(value.value))
     return (
         value.model_dump(mode="json") if isinstance(value, BaseModel) and not isinstance(value, BaseMessage) else value
     )
