@@ -21,8 +21,11 @@ class Console:
         return self._page(self.client.get(path, params=query or None))
 
     def post(self, path, **form):
+        return self._page(self.send(path, **form))
+
+    def send(self, path, **form):
         csrf = self.get("/approvals").xpath("//input[@name='csrf']/@value")[0]
-        return self._page(self.client.post(path, data=form | {"csrf": csrf}))
+        return self.client.post(path, data=form | {"csrf": csrf})
 
     def _page(self, response):
         assert response.status_code == 200, response.text
@@ -213,10 +216,7 @@ def test_signing_in_leads_to_no_other_site(app, console, wanted):
 def test_a_space_between_digits_is_no_amount(app, console, typed, paid):
     approval = asks_for_a_refund(app, "one")
 
-    console.client.post(
-        f"/approvals/{approval.id}/approve",
-        data={"amount": typed, "csrf": console.get("/approvals").xpath("//input[@name='csrf']/@value")[0]},
-    )
+    console.send(f"/approvals/{approval.id}/approve", amount=typed)
 
     assert app.approval(approval.id).approved_amount == paid
 
@@ -227,10 +227,9 @@ def test_a_draft_neither_replaces_a_published_answer_nor_brings_back_a_withdrawn
         app.answer(app.handle("one", asked).ticket_id, reply, by="Mo")
     first, draft = app.answers.suggested()
     answer = app.answers.publish(first.id, by="Lena", question="Is there one?")
-    form = {"csrf": console.get("/approvals").xpath("//input[@name='csrf']/@value")[0]}
 
     def refusal(action, **fields):
-        page = console.client.post(f"/knowledge/answers/{draft.id}/{action}", data=form | fields)
+        page = console.send(f"/knowledge/answers/{draft.id}/{action}", **fields)
         return text(html.fromstring(page.text))
 
     assert "A published answer has that question" in refusal("publish", question="is there one", text=draft.text)

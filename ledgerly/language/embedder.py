@@ -113,3 +113,8 @@ class Embedder:
 def shared_embedder(name: str) -> Embedder:
     """One copy of a model serves the whole process."""
     return Embedder(name)
+
+
+def unit(vectors: Vectors) -> Vectors:
+    """One vector, or each row of many, at length 1."""
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9), dtype=np.float32)

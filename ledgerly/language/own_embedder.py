@@ -11,7 +11,7 @@ import numpy as np
 from langchain_core.embeddings import Embeddings
 
 from ledgerly.errors import ModelError
-from ledgerly.language.embedder import Embedder, Vectors, shared_embedder
+from ledgerly.language.embedder import Embedder, Vectors, shared_embedder, unit
 from ledgerly.values import Json, digest
 
 UNRELATED = (
@@ -83,7 +83,7 @@ class OwnEmbedder(Embedder):
         return self._documents(UNRELATED)
 
     def _centred(self, vectors: Vectors) -> Vectors:
-        return _unit(vectors - self._samples.mean(axis=0)) if self._is_centred else vectors
+        return unit(vectors - self._samples.mean(axis=0)) if self._is_centred else vectors
 
     def _documents(self, texts: Sequence[str]) -> Vectors:
         return self._ask(lambda: self._embeddings.embed_documents(list(texts)), len(texts))
@@ -95,8 +95,4 @@ class OwnEmbedder(Embedder):
             raise ModelError(f"The embeddings {self.name} failed: {type(error).__name__}: {error!s:.200}") from error
         if vectors.ndim != 2 or len(vectors) != count or not vectors.size or not np.isfinite(vectors).all():
             raise ModelError(f"The embeddings {self.name} must give one vector of finite numbers for each text.")
-        return _unit(vectors)
-
-
-def _unit(vectors: Vectors) -> Vectors:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9), dtype=np.float32)
+        return unit(vectors)

@@ -11,7 +11,7 @@ from ledgerly.simulation import charts
 from ledgerly.simulation.charts import Chart
 from ledgerly.simulation.contenders import TOP_K, Name
 from ledgerly.simulation.grading import Play
-from ledgerly.simulation.questions import hand_over_curve
+from ledgerly.simulation.questions import a_third_of, hand_over_curve
 from ledgerly.simulation.report import Report
 from ledgerly.simulation.world import WINDOWS
 
@@ -67,10 +67,10 @@ def render(report: Report) -> str:
 
 
 def _hand_overs(report: Report) -> Chart:
-    asked = len(next(iter(report.questions.values()), []))
+    window = a_third_of(next(iter(report.questions.values()), []))
     return Chart(
         "Hand-overs of questions answered before",
-        f"Percent, among the latest {max(asked // 3, 1)} questions. The baselines' lines lie on one another.",
+        f"Percent, among the latest {window} questions. The baselines' lines lie on one another.",
         {name: hand_over_curve(ended) for name, ended in report.questions.items()},
         unit="question",
     )

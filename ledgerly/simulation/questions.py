@@ -107,8 +107,12 @@ def play_questions(
                 _publish(app, topics)
 
 
+def a_third_of(ended: Sequence[Ended]) -> int:
+    return max(len(ended) // 3, 1)
+
+
 def summarise(ended: Sequence[Ended]) -> QuestionSummary:
-    last = ended[-max(len(ended) // 3, 1) :]
+    last = ended[-a_third_of(ended) :]
     known = [each for each in last if each.answered_before]
     return QuestionSummary(
         questions=len(last),
@@ -121,7 +125,7 @@ def summarise(ended: Sequence[Ended]) -> QuestionSummary:
 
 def hand_over_curve(ended: Sequence[Ended]) -> list[float | None]:
     """After each question, the percentage handed over among those of the latest third that had been answered before."""
-    window = max(len(ended) // 3, 1)
+    window = a_third_of(ended)
     latest = (ended[max(end - window, 0) : end] for end in range(1, len(ended) + 1))
     known = ([each.ending == "handed over" for each in some if each.answered_before] for some in latest)
     return [100 * mean(some) if some else None for some in known]

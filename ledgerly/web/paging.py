@@ -8,6 +8,8 @@ from starlette.datastructures import URL, QueryParams
 
 T = TypeVar("T")
 PAGE = 50
+FEW = 10
+"""The size of a list that shares its page with others."""
 
 
 @dataclass(frozen=True)

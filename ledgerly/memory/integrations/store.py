@@ -51,10 +51,10 @@ class Store(BaseStore):
             validate_op_namespace(op)
         results = [self._read(op) for op in ops]
         puts = {self._place(op): op for op in ops if isinstance(op, PutOp)}
-        if rows := {place: op.value is not None and self._row(op) for place, op in puts.items()}:
+        if rows := {place: None if op.value is None else self._row(op) for place, op in puts.items()}:
             with self._database.transaction() as connection:
                 for place, row in rows.items():
-                    self._write(connection, place, row or None)
+                    self._write(connection, place, row)
         return results
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:

@@ -11,11 +11,12 @@ import numpy as np
 
 from ledgerly.help_centre.keywords import Keywords
 from ledgerly.help_centre.search import NO_ANSWER, Passage
+from ledgerly.language.embedder import unit
 from ledgerly.language.opposites import Directions, directions_in, is_the_opposite
 from ledgerly.language.terms import terms
 from ledgerly.memory.long_term import LongTermMemory
 from ledgerly.memory.model import Memory
-from ledgerly.support.learning.grouping import names_in, unit
+from ledgerly.support.learning.grouping import names_in
 from ledgerly.support.learning.questions import Questions
 
 MEANING, WORDS, LEVEL = 21.0, 3.0, 7.4
@@ -76,7 +77,7 @@ class _Index:
         rows = {each.id: row for row, each in enumerate(answers)}
         if wordings := [each for each in questions.wordings() if each.wording_of in rows]:
             np.add.at(sums, [rows[each.wording_of or ""] for each in wordings], np.add(*questions.vectors(wordings)))
-        self.centres = np.array([unit(total) for total in sums])
+        self.centres = unit(sums)
         self.keywords = Keywords(texts)
         self.titles = list(map(_Words.of, titles))
         self.vocabularies = [set(terms(text)) for text in texts]

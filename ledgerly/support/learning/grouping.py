@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ledgerly.language.embedder import Vectors
+from ledgerly.language.embedder import Vectors, unit
 from ledgerly.language.opposites import directions_in
 from ledgerly.language.terms import terms
 from ledgerly.memory.attributes import particulars
@@ -48,10 +48,6 @@ def times_asked(group: Sequence[Asked]) -> int:
 def names_in(text: str) -> set[str]:
     """The stems of its proper names, such as Slack or CSV."""
     return set(terms(" ".join(name for name in particulars(text) if not name[0].isdigit())))
-
-
-def unit(vector: Vectors) -> Vectors:
-    return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-9), np.float32)
 
 
 def _clusters(rows: list[int], alike: Vectors, least: float) -> list[list[int]]:

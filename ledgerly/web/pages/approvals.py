@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
-from typing import Annotated
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Response
 from starlette.datastructures import URL
 
 from ledgerly import Approval, Outcome
@@ -14,7 +13,7 @@ from ledgerly.billing.money import currency_in, major, may_mean, minor, money
 from ledgerly.errors import ApprovalError
 from ledgerly.web.directory import holds
 from ledgerly.web.pages.news import news_of
-from ledgerly.web.pages.visit import Visit, Visitor, address, with_its_query
+from ledgerly.web.pages.visit import Typed, Visit, Visitor, address, with_its_query
 from ledgerly.web.paging import PAGE, page_of
 from ledgerly.web.waiting import ApprovalsTurn
 
@@ -38,7 +37,7 @@ def one(visit: Visit, id: str) -> Response:
 
 
 @routes.post("/{id}/approve")
-def approve(visit: Visit, _: ApprovalsTurn, id: str, amount: Annotated[str, Form()] = "") -> Response:
+def approve(visit: Visit, _: ApprovalsTurn, id: str, amount: Typed = "") -> Response:
     def pay() -> str:
         approval = visit.app.approval(id)
         typed = {name.removeprefix("arg."): value for name, value in visit.form.items() if name.startswith("arg.")}
@@ -51,7 +50,7 @@ def approve(visit: Visit, _: ApprovalsTurn, id: str, amount: Annotated[str, Form
 
 
 @routes.post("/{id}/reject")
-def reject(visit: Visit, _: ApprovalsTurn, id: str, reason: Annotated[str, Form()] = "") -> Response:
+def reject(visit: Visit, _: ApprovalsTurn, id: str, reason: Typed = "") -> Response:
     def refuse() -> str:
         news = news_of(visit.app, partial(visit.app.reject, id, by=visit.name, reason=reason))
         return f"Rejected: {visit.app.approval(id).summary}. {news}".strip()

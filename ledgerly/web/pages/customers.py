@@ -17,14 +17,12 @@ from ledgerly.memory.retrieve import drawing
 from ledgerly.memory.update.forgetting import fades_at
 from ledgerly.web.directory import holds
 from ledgerly.web.pages.history import incidents_in, links_as_of
-from ledgerly.web.pages.visit import Visit, Visitor, address, with_its_query
-from ledgerly.web.paging import page_of
+from ledgerly.web.pages.visit import Typed, Visit, Visitor, address, with_its_query
+from ledgerly.web.paging import FEW, page_of
 from ledgerly.web.waiting import CustomersTurn
 
 routes = APIRouter()
 
-Typed = Annotated[str, Form()]
-FEW = 10
 SOON = timedelta(days=30)
 
 

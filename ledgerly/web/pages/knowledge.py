@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Annotated, Literal
+from typing import Literal
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Response
 
 from ledgerly import LedgerlyError, Memory
 from ledgerly.errors import InvalidInputError, NotFoundError
@@ -13,13 +13,11 @@ from ledgerly.memory.consolidate.insights import is_insight
 from ledgerly.memory.observe import Claim, Quarantined
 from ledgerly.memory.write.pipeline import Effect
 from ledgerly.web.directory import holds
-from ledgerly.web.pages.visit import Visit, Visitor, with_its_query
-from ledgerly.web.paging import Page, page_of
+from ledgerly.web.pages.visit import Typed, Visit, Visitor, with_its_query
+from ledgerly.web.paging import FEW, Page, page_of
 
 routes = APIRouter(prefix="/knowledge")
 
-Typed = Annotated[str, Form()]
-FEW = 10
 _DONE = {
     "disable": "Disabled. It stays off, even if it is revised.",
     "enable": "Enabled.",

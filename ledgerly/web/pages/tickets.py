@@ -16,13 +16,12 @@ from ledgerly.support.ticket_search import TicketFilter
 from ledgerly.support.tickets import Status
 from ledgerly.web.pages.news import news_of
 from ledgerly.web.pages.trace import SIGNALS, steps_in
-from ledgerly.web.pages.visit import Visit, Visitor, address
+from ledgerly.web.pages.visit import Typed, Visit, Visitor, address
 from ledgerly.web.paging import PAGE, Page, offset_in
 from ledgerly.web.waiting import Room, TicketsTurn
 
 routes = APIRouter(prefix="/tickets")
 
-Typed = Annotated[str, Form()]
 STATUSES = ("", "escalated", "awaiting_approval", "needs_info", "answered")
 MOST_PEOPLE = 1000
 """A search for a letter or two matches nearly everyone's name."""
@@ -96,18 +95,17 @@ def answer(
     """`seen` is how many turns the page showed."""
 
     def close() -> str:
-        if seen is not None and (news := visit.app.thread(id).turns[seen:]):
+        thread = visit.app.thread(id)
+        if seen is not None and (news := thread.turns[seen:]):
             who = "The customer has written" if news[-1].speaker == "customer" else f"{news[-1].by} has acted on it"
             raise InvalidInputError(
                 f"Your answer is not recorded yet. {who} since you opened the ticket. Read that first."
             )
         visit.app.answer(id, text, by=visit.name)
-        drafted = any(
-            each.is_open and each.reply for each in questions.of_ticket(visit.app.thread(id).ticket.customer_id, id)
-        )
+        noted = visit.app._context.answer_recorder.questions.of_ticket(thread.ticket.customer_id, id)
+        drafted = any(each.is_open and each.reply for each in noted)
         return f"{id} is answered and closed.{' Your answer is now a draft under Knowledge.' * drafted}"
 
-    questions = visit.app._context.answer_recorder.questions
     return visit.act(close, "/tickets?status=escalated", address("tickets", id), partial(one, id=id))
 
 

@@ -17,7 +17,6 @@ SIGNALS = {
     "speaker": "By the person asked about",
     "date": "From the time asked about",
     "substance": "Says something new",
-    "links": "About the same records",
 }
 _TOLD = {
     "search_memory": "Searched memory for “{query}”.",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated
 from urllib.parse import quote, unquote
 
-from fastapi import Depends, HTTPException, Request, Response
+from fastapi import Depends, Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 from starlette.datastructures import URL, QueryParams
 
@@ -17,6 +17,8 @@ from ledgerly.values import storable
 from ledgerly.web.directory import Directory
 from ledgerly.web.guard import session_cookie
 from ledgerly.web.rendering import templates
+
+Typed = Annotated[str, Form()]
 
 
 @dataclass(frozen=True)
