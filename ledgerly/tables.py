@@ -37,7 +37,7 @@ def possible_headers(path: Path) -> Iterator[Header]:
 
 
 def rows_under(header: Header, path: Path) -> Iterator[tuple[str, dict[str, str] | str]]:
-    """Where each row is, with its cells by column, or with what is wrong with it."""
+    """Yields each row's location, with its cells by column name, or with a message if it cannot be read."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_RECORD))
     names, lines = header.names, islice(lines_of(path), header.line, None)
     for number, cells in enumerate(_rows(lines, header.separator), header.line + 1):

@@ -15,7 +15,7 @@ from ledgerly.values import Clock
 
 
 class Billing(Backend, Protocol):
-    """A backend as its owner sees it. Only the sandbox takes records; any other says so."""
+    """A backend that Ledgerly opens and closes itself. `load` and `add` work on the sandbox, and raise on Stripe."""
 
     def load(self, path: str | PathLike[str], *, dates: DateOrder | None = None) -> list[str]: ...
 

@@ -1,4 +1,4 @@
-"""Why one bill differs from the one before it. The changes that are found add up to the difference, or say so."""
+"""Why one bill differs from the one before it. The changes always add up to the difference."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ class _Item(NamedTuple):
 
 
 def regular_bills(evidence: Evidence, subscription_id: str | None) -> list[Invoice]:
-    """A subscription's invoices, oldest first, without prorations. With none that names it, those that name none."""
+    """A subscription's invoices, oldest first, without prorations. If it has none, those with no subscription."""
     regular = [each for each in evidence.invoices if each.status != "void" and not is_proration(each, evidence)]
     own = [each for each in regular if each.subscription_id == subscription_id]
     own = own or [each for each in regular if not each.subscription_id]
@@ -101,7 +101,7 @@ def _seats_then(was: _Item, now: _Item, other: dict[str, object]) -> Iterator[di
 
 
 def _items(lines: list[InvoiceLine]) -> dict[str, _Item]:
-    """By plan, or else by description. A count at the start of a description is no part of its name."""
+    """The lines grouped by plan, or else by description, ignoring a quantity at the start of the description."""
     named: dict[str, list[InvoiceLine]] = defaultdict(list)
     for line in (line for line in lines if not line.proration):
         description = (line.description or "").removeprefix(f"{line.quantity} ").removeprefix("× ")

@@ -58,7 +58,7 @@ class Verdict:
         return any(charge.id in charge_ids for charge in self.charges)
 
     def puts_in_doubt(self, other: "Verdict") -> bool:
-        """An invoice that was paid twice is overpaid, whether or not its period overlaps another's."""
+        """Whether this conflict casts doubt on `other`. An overlap casts none on one invoice that was paid twice."""
         if self.kind == "overlap" and len({charge.invoice_id for charge in other.charges}) == 1:
             return False
         return bool(self.conflict) and self.touches({charge.id for charge in other.charges})
@@ -77,7 +77,7 @@ def diagnose(evidence: Evidence) -> list[Verdict]:
 
 
 def _bill(charge: Charge, evidence: Evidence) -> Hashable:
-    """Charges with one key may pay for the same thing: one invoice, or one total for one period."""
+    """The key that groups charges which may pay for the same thing: one invoice, or one total for one period."""
     invoice = evidence.invoice_of(charge)
     if invoice and invoice.period_start:
         return invoice.amount, invoice.currency, invoice.period_start, invoice.period_end
@@ -86,7 +86,7 @@ def _bill(charge: Charge, evidence: Evidence) -> Hashable:
 
 def _judge(charges: list[Charge], evidence: Evidence) -> Iterator[Verdict]:
     for charge in charges:
-        if conflict := _contradiction(charge, evidence) or _not_plain(charge, charges, evidence):
+        if conflict := _contradiction(charge, evidence) or _doubt_without_invoice(charge, charges, evidence):
             yield Verdict("conflict", charge, charges, conflict=conflict)
             return
 
@@ -129,8 +129,8 @@ def _contradiction(charge: Charge, evidence: Evidence) -> str:
     return ""
 
 
-def _not_plain(charge: Charge, bill: list[Charge], evidence: Evidence) -> str:
-    """Without their invoice, payments show a duplicate only as two equal ones close together, or as one repaid."""
+def _doubt_without_invoice(charge: Charge, bill: list[Charge], evidence: Evidence) -> str:
+    """Why payments of an invoice that is not on record need a person, or "" for two equal ones close together."""
     if evidence.invoice_of(charge) or len(paid := [each for each in bill if each.status != "failed"]) < 2:
         return ""
     first, last = paid[0], paid[-1]
@@ -163,7 +163,7 @@ def _overpayment(paid: list[Charge], evidence: Evidence) -> Iterator[Verdict]:
 
 
 def _across_bills(bills: list[list[Charge]], evidence: Evidence) -> Iterator[Verdict]:
-    """Equal totals on different bills, each against the one before it, and the one before it on its subscription."""
+    """Compares each bill with the previous one of the same total, both overall and on its own subscription."""
     series: dict[Hashable, list[Charge]] = defaultdict(list)
     for charges in bills:
         firsts: dict[str | None, Charge] = {}
@@ -206,7 +206,7 @@ def _overlap(one: Invoice, other: Invoice) -> bool | None:
 
 
 def _unknown_prorations(evidence: Evidence) -> Iterator[Verdict]:
-    """If the log names a proration charge that is not there, any charge near it may be the one meant."""
+    """A conflict for each migration whose proration charge is missing: any charge near it may be the one meant."""
     known = {None, *(charge.id for charge in evidence.charges)}
     for m in (m for m in evidence.migrations if m.proration_charge_id not in known):
         if near := [c for c in evidence.charges if -SAME_PURCHASE < c.created_at - m.created_at < A_YEAR / 12]:
@@ -215,7 +215,7 @@ def _unknown_prorations(evidence: Evidence) -> Iterator[Verdict]:
 
 
 def _after_the_end(evidence: Evidence) -> Iterator[Verdict]:
-    """Money taken for a time after its subscription had ended. A late payment for an earlier period is none."""
+    """Charges for a period after the subscription ended. A late payment for an earlier period does not count."""
     for charge in evidence.charges if any(each.ends_at for each in evidence.subscriptions) else ():
         invoice = evidence.invoice_of(charge)
         own = evidence.subscription_of(invoice) if invoice else None

@@ -83,7 +83,7 @@ def _check_depth(value: Any, depth: int = 0) -> None:
 
 
 def _tidied(fields: Json) -> Json:
-    """A blank is left out, or two charges with the invoice "" would seem to pay the same one."""
+    """Normalises names and drops blanks. Otherwise two charges with the invoice "" would seem to pay the same one."""
     given = []
     for name, value in fields.items():
         if isinstance(value, str):

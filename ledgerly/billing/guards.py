@@ -23,7 +23,7 @@ class Claim(Frozen):
 
 
 def check_refund(evidence: Evidence, charge_id: str, amount: int, ground: Ground) -> Claim:
-    """`evidence` holds one customer's records, so a charge that is not in it is not theirs."""
+    """Raise `GuardError` unless `amount` is owed on the charge. `evidence` must hold one customer's records."""
     charge = next((charge for charge in evidence.charges if charge.id == charge_id), None)
     if charge is None:
         raise GuardError(f"{charge_id} is not a charge of this customer")

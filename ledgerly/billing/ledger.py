@@ -100,13 +100,13 @@ class Ledger:
         return [entry for entry in after if before.get(entry.id, entry) != entry]
 
     def abandon(self, customer_id: str) -> None:
-        """No turn will come back for what is reserved, so it is left to be settled like a refund that timed out."""
+        """Mark an erased customer's reserved entries `unknown`, so that they are settled like a timed-out refund."""
         self._database.run(
             update(ledger).filter_by(customer_id=customer_id, status="reserved").values(status="unknown")
         )
 
     def _adopt(self, id: str, customer_id: str, refund: Refund) -> Entry:
-        """Billing has paid this very request and the ledger does not know, as after a restore."""
+        """Record a refund that billing has paid for this id but the ledger lacks, as after a restore."""
         paid = refund.model_dump(include={"charge_id", "amount", "currency", "status"})
         entry = Entry(id=id, customer_id=customer_id, refund_id=refund.id, reserved_at=refund.created_at, **paid)
         self._database.run(delete(ledger).filter_by(id=id), insert(ledger).values(entry.to_json()))

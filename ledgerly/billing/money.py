@@ -12,7 +12,7 @@ _NO_DECIMALS = (
 )
 _OTHER_THAN_TWO = {0: _NO_DECIMALS, 3: "bhd jod kwd lyd omr tnd", 4: "clf uyw"}
 _DECIMALS = {currency: count for count, currencies in _OTHER_THAN_TWO.items() for currency in currencies.split()}
-"""Part of the stored format, and never to change: it gives every stored amount its meaning. Babel's table moves."""
+"""Part of the stored format: a change would alter every stored amount. Babel's table varies between releases."""
 
 _SIGNS = {"dollar": "$", "buck": "$", "euro": "€", "pound": "£", "yen": "¥"}
 _NUMBER = r"\d{1,3}(?:[,.]\d{3})+(?:[.,]\d{1,3})?|\d{1,12}(?:[.,]\d{1,3})?"

@@ -84,7 +84,7 @@ def _unit_price(plan: Plan | None, billed: InvoiceLine | None, currency: str, pe
 
 
 def _billed_like(last: Invoice, bare: Estimate, *, same_interval: bool) -> Estimate:
-    """An add-on's price and a coupon hold for the interval that they were billed for, and may not for another."""
+    """Adds the last bill's tax rate, and also its add-ons and coupon if the billing interval is the same."""
     added_tax = 0 if last.tax_is_included else last.tax
     taxed = "added" if added_tax else "included" if last.tax else "not_last_time"
     tax_rate = _rate(added_tax, last.amount - added_tax)

@@ -9,7 +9,7 @@ from ledgerly.billing.owed import SAME_PURCHASE
 from ledgerly.billing.records import Charge, Evidence, Invoice, Migration
 
 BY_ACCIDENT = timedelta(minutes=30)
-"""The same one-off purchase, such as a top-up, may well be made again after this long."""
+"""Two identical one-off purchases, such as top-ups, that are further apart than this may both be intended."""
 
 
 class Difference(NamedTuple):

@@ -152,7 +152,7 @@ class Charge(Record):
     source: Literal["export"] | None = None
     """Set if it came from a CSV export, which shows no credit and may come without its invoice."""
     invoice_number: str | None = None
-    """For finding it when its invoice is not on record."""
+    """Lets a customer name the charge by its invoice's number when that invoice is not on record."""
 
 
 class Migration(Record):
@@ -206,12 +206,12 @@ class Evidence(Frozen):
         return self._index.prorations.get(charge.id)
 
     def is_paid(self, invoice: Invoice) -> bool:
-        """Its own status comes first, since it may have been paid by transfer or from a balance."""
+        """Whether its status says so, or its charges cover it. One paid by transfer or from a balance has no charge."""
         paid = sum(charge.amount for charge in self.charges_of(invoice) if charge.status == "succeeded")
         return invoice.status == "paid" or paid >= invoice.payable
 
     def refunds_of(self, charge: Charge) -> list[Refund]:
-        """Those that were paid or may yet be. A failed refund leaves its amount claimable."""
+        """The charge's succeeded and pending refunds. A failed refund leaves its amount claimable."""
         return [refund for refund in self._index.refunds.get(charge.id, []) if refund.status != "failed"]
 
     def kept(self, charge: Charge) -> int:

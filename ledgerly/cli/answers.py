@@ -1,4 +1,4 @@
-"""`ledgerly answer` replies to a ticket, and `ledgerly answers …` makes knowledge of the team's replies."""
+"""`ledgerly answer` replies to a ticket, and `ledgerly answers …` manages the answers learned from replies."""
 
 import getpass
 from typing import Annotated

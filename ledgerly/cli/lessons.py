@@ -1,4 +1,4 @@
-"""`ledgerly feedback` and `ledgerly lessons …`: teach the agent, and keep what it has learned in hand."""
+"""`ledgerly feedback` and `ledgerly lessons …`: teach the agent, and manage what it has learned."""
 
 import getpass
 import re
@@ -48,7 +48,7 @@ def write(
     escalate_if: Annotated[
         list[str] | None, typer.Option(help="Such as metadata.region=eu or 'amount.usd>=500'. All must hold.")
     ] = None,
-    before: Annotated[str, typer.Option(help="The action that it guards: or change_plan.")] = "issue_refund",
+    before: Annotated[str, typer.Option(help="The action that it guards, such as change_plan.")] = "issue_refund",
     home: Home = None,
     as_json: AsJson = False,
 ) -> None:

@@ -45,7 +45,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
 
 
 def comparison(title: str, rows: Mapping[Any, Mapping[Any, object]]) -> Table:
-    """One column for each contender."""
+    """A table with a row for each key of `rows`, and a right-aligned column for each key of the first row."""
     names = list(next(iter(rows.values())))
     view = table([title, *names], ([label, *(row.get(name, "–") for name in names)] for label, row in rows.items()))
     for column in view.columns[1:]:

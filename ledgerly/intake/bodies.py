@@ -26,7 +26,7 @@ _SEE_THE_SUBJECT = re.compile(r"(?i)\b(?:subject|title|above)\b")
 
 
 def is_automatic(subject: str | None, text: str = "") -> bool:
-    """A customer who writes "I am out of the office until May" is telling us something, so that is not enough."""
+    """Whether it is an automatic reply. "I am out of the office" in the body is not enough: a person may write it."""
     return bool(_AUTOMATIC_SUBJECT.match(subject or "") or _AUTOMATIC_BODY.match(text))
 
 

@@ -8,7 +8,7 @@ from ledgerly.intake.messages import Said
 from ledgerly.support.tickets import new_message
 
 TICKETS_HELD, MESSAGES_HELD = 2000, 8
-"""A ticket's messages can stand far apart in a file, and in any order. This many wait for the rest."""
+"""How many tickets, and messages of each, are buffered: a ticket's messages can be far apart and in any order."""
 
 
 class Conversations:

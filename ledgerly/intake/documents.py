@@ -33,7 +33,7 @@ def json_records(path: Path) -> Iterator[tuple[str, Json] | Fault]:
 
 
 def side_loaded_users(path: Path) -> Iterator[Any]:
-    """Zendesk lists them after the tickets that name them, so they take a pass of their own."""
+    """The `users` of a Zendesk API response. They come after the tickets, so they take a separate pass."""
     for _, value in _values(path):
         if isinstance(value, dict) and isinstance(users := value.get("users"), list):
             yield from users
@@ -71,7 +71,7 @@ def _values(path: Path) -> Iterator[tuple[int | None, Any]]:
 
 
 def _has_a_value_on_each_line(path: Path) -> bool:
-    """Later lines are asked too, as the first may be the broken one."""
+    """Whether the file is JSON Lines. Three lines are checked, as the first may be broken."""
     first, *others = islice((line.rstrip() for line in lines_of(path) if not is_filler(line)), 3)
     if isinstance(_parse(first), dict):
         return True

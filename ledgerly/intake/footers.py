@@ -83,7 +83,7 @@ def _is_a_name(line: str) -> bool:
 
 
 def _is_prose(line: str) -> bool:
-    """As against "Head of Finance" or "Tel: 020 7946 0000". One word in lower case may still be part of a title."""
+    """Whether the line is a sentence, unlike "Head of Finance". A job title may have one word in lower case."""
     words = [word for word in (word.strip(".,:") for word in line.split()) if word.isalpha()]
     in_lower_case = [word for word in words if not word[0].isupper()]
     return bool(

@@ -1,4 +1,4 @@
-"""A letter as a message: who wrote it, on which thread, and whether a machine sent it.
+"""An email (a "letter") as a message: who wrote it, on which thread, and whether a machine sent it.
 
 Mail does not say who is staff. A letter is theirs if the operator says so, or if someone who is no customer
 wrote it to someone who is. The exception is a letter that the operator's own group or contact form has passed on.
@@ -91,7 +91,7 @@ def _read(letter: Letter, threads: dict[str, str], staff: Sequence[str], is_cust
 
 
 def _is_a_bounce(mail: Message) -> bool:
-    """Or a read receipt, which is also a report."""
+    """Whether it is a bounce or a read receipt."""
     is_a_report = mail.get_content_type() == "multipart/report" or "x-failed-recipients" in mail
     return is_a_report or bool(_BOUNCES_FROM.search(mail.get("from", "")))
 
@@ -107,7 +107,7 @@ def _is_an_automatic_reply(mail: Message) -> bool:
 
 
 def _is_bulk(mail: Message) -> bool:
-    """`Precedence: list` is not a sign: a support address that is a group puts it on everything."""
+    """Whether it is bulk mail. `Precedence: list` does not count: a support group puts it on everything."""
     generated = not mail.get("auto-submitted", "no").lower().startswith("no")
     return generated or mail.get("precedence", "").lower() in ("bulk", "junk")
 

@@ -59,7 +59,7 @@ def is_mail(head: str) -> bool:
 
 
 def files_in(path: Path) -> list[Path]:
-    """Those of a folder and its subfolders that are not hidden. There are none in a file."""
+    """The files in a folder and its subfolders whose names do not start with a dot. Empty if `path` is a file."""
     return sorted(file for file in path.rglob("[!.]*") if file.is_file())
 
 

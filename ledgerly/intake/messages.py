@@ -22,7 +22,7 @@ class Contact(NamedTuple):
 
 @dataclass(frozen=True)
 class Said:
-    """A message that the customer wrote or was sent. There is no way to express a private note."""
+    """A message that the customer wrote or was sent. A private note is always `Dropped` instead."""
 
     where: str
     by: Speaker

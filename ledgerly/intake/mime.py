@@ -71,7 +71,7 @@ def text_of(part: Message) -> str:
 
 
 def _fullest(alternatives: list[Message]) -> str:
-    """They should say the same, but the plain one may be a stub, or may stop at the first attachment."""
+    """The alternative with the most words. The plain one may be a stub, or may stop at the first attachment."""
     texts: list[str] = []
     for part in alternatives:
         try:

@@ -38,8 +38,8 @@ def read_tickets(
     """Raises if the file as a whole cannot be read. `staff` and `is_customer` tell the two sides of a mailbox apart."""
     records = None if path.is_dir() else _format(path)
     entries = _entries(path, records, dates) if records else read_mail(path, staff, is_customer)
-    named = _named(_cleaned(entry) if isinstance(entry, Said) else entry for entry in entries)
-    return _with_subjects(named)
+    cleaned = (_cleaned(entry) if isinstance(entry, Said) else entry for entry in entries)
+    return _with_subjects(_with_ids(cleaned))
 
 
 def _format(path: Path) -> Records | None:
@@ -124,7 +124,7 @@ def _with_subjects(entries: Iterable[Entry]) -> Iterator[Entry]:
         yield Dropped(entry.where, LeftOut.EMPTY_MESSAGES) if isinstance(entry, Said) and not entry.text else entry
 
 
-def _named(entries: Iterable[Entry]) -> Iterator[Entry]:
+def _with_ids(entries: Iterable[Entry]) -> Iterator[Entry]:
     """Give an id to each message that has none, from what it says and not from where it stands.
 
     With no ticket and no date, the same words in another file are another message. A file is known by its first

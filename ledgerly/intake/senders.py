@@ -1,4 +1,4 @@
-"""Which billing customer a message belongs to. Only its id and its email are asked, and never its text."""
+"""Which billing customer a message belongs to. Only the sender's id and email are used, and never the text."""
 
 import re
 from functools import lru_cache

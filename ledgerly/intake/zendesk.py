@@ -76,7 +76,7 @@ def is_zendesk(record: Json) -> bool:
 
 
 def people(users: Iterable[Any]) -> dict[str | None, Person]:
-    """Kept small, since an export may list as many users as tickets. One that cannot be read is simply unknown."""
+    """Users by id, with few fields, since there may be as many as tickets. One that cannot be read is skipped."""
     found = {}
     for given in users:
         try:

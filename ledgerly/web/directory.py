@@ -1,4 +1,4 @@
-"""Customers' names and emails, so that the console can show people and find them. They stay billing's own."""
+"""Customers' names and emails, so that the console can show people and find them. Ledgerly does not store them."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,7 +13,7 @@ from ledgerly.language.terms import fold
 KEPT_FOR = 6 * 3600
 """Seconds. A billing system other than the sandbox is asked for each customer singly, so its answers are kept."""
 SECONDS_TO_ASK = 3
-"""What one page may spend on that. The rest are shown by id, until a later page has asked for them."""
+"""The time that one page may spend on those requests. The rest are shown by id until a later page fetches them."""
 
 
 class Directory:

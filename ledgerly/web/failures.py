@@ -25,7 +25,7 @@ class Failure(Frozen):
     error: Fault
 
 
-def explain_on(server: FastAPI) -> None:
+def install_handlers(server: FastAPI) -> None:
     for kind in (LedgerlyError, HTTPException, RequestValidationError, Exception):
         server.add_exception_handler(kind, failure)
 

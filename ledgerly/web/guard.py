@@ -32,8 +32,8 @@ def session_cookie(request: Request) -> str:
     return f"ledgerly-{request.url.port or 0}"
 
 
-class Allowance:
-    """A bucket for each caller, which holds a quarter of a minute's requests."""
+class RateLimiter:
+    """A token bucket for each caller, which holds a quarter of a minute's requests."""
 
     def __init__(self, per_minute: int) -> None:
         self._per_second, self._most = per_minute / 60, max(per_minute / 4, 1)
@@ -55,7 +55,7 @@ class Guard:
         self._tokens = tokens
         self._sessions = sessions
         self._hosts = {"localhost", "127.0.0.1", "::1", *map(str.lower, hosts)}
-        self._allowance = Allowance(per_minute)
+        self._rate_limiter = RateLimiter(per_minute)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -102,7 +102,7 @@ class Guard:
         )
         find = self._tokens.holder if in_api else self._sessions.holder
         holder = request.state.holder = await run_in_threadpool(find, secret) if secret else None
-        if not self._allowance.take(
+        if not self._rate_limiter.take(
             f"token {holder.name}" if holder else f"address {request.client and request.client.host}"
         ):
             raise HTTPException(
@@ -119,7 +119,7 @@ def _check_size(size: int) -> None:
 
 
 def _log(request: Request, status: int, seconds: float) -> None:
-    """The route's pattern, since a path holds ids, and a query holds search words or a token."""
+    """Logs the route's pattern and not the URL, since a path holds ids, and a query search words or a token."""
     if route := getattr(request.scope.get("route"), "path", None if status < 400 else "?"):
         by = request.state.holder and request.state.holder.name
         fields = {"method": request.method, "route": route, "status": status, "ms": round(1000 * seconds), "by": by}

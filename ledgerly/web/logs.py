@@ -9,7 +9,7 @@ from ledgerly.errors import BillingError, StorageError
 
 
 class JsonLines(logging.Formatter):
-    """Any exception may quote what it choked on, so all but two of our own are given by type and place alone."""
+    """An exception's message may quote a ticket, so it is logged only for `StorageError` and `BillingError`."""
 
     def format(self, record: logging.LogRecord) -> str:
         args = tuple(map(_without_text, record.args)) if isinstance(record.args, tuple) else record.args

@@ -40,7 +40,7 @@ def build(app: Ledgerly, hosts: Sequence[str] = (), maintain_every: float = 3600
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         current_default_thread_limiter().total_tokens = room.threads + READERS
         stopping = Event()
-        (keeper := Thread(target=_keep_house, args=(app, stopping, maintain_every), name="ledgerly-upkeep")).start()
+        (keeper := Thread(target=_run_upkeep, args=(app, stopping, maintain_every), name="ledgerly-upkeep")).start()
         yield
         stopping.set()
         keeper.join()
@@ -55,7 +55,7 @@ def build(app: Ledgerly, hosts: Sequence[str] = (), maintain_every: float = 3600
     for page in (login, approvals, tickets, customers, knowledge):
         server.include_router(page.routes, include_in_schema=False)
     server.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
-    failures.explain_on(server)
+    failures.install_handlers(server)
     server.add_middleware(Guard, tokens=app.tokens, sessions=sessions, hosts=hosts, per_minute=settings.rate_limit)
     return server
 
@@ -87,7 +87,7 @@ def run(app: Ledgerly, listener: socket.socket, hosts: Sequence[str], maintain_e
     uvicorn.Server(config).run([listener])
 
 
-def _keep_house(app: Ledgerly, stopping: Event, maintain_every: float) -> None:
+def _run_upkeep(app: Ledgerly, stopping: Event, maintain_every: float) -> None:
     due = monotonic()
     while not stopping.wait(min(DRAIN_EVERY, maintain_every)):
         try:

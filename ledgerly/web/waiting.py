@@ -17,9 +17,9 @@ from starlette.concurrency import run_in_threadpool
 from ledgerly.errors import LedgerlyError
 
 CHORES_AT_ONCE = 4
-"""Answers, feedback and erasures. They need their customer's turn, and no model."""
+"""How many answers, feedback calls and erasures run at once. They wait for their customer, and draft no reply."""
 ONE_CUSTOMERS_SHARE = 0.25
-"""Of the queue, so that no customer can fill it for the others."""
+"""The share of the queue that one customer may take, so that nobody can fill it for the others."""
 RETRY_AFTER = 10
 """In seconds."""
 
@@ -27,7 +27,7 @@ RETRY_AFTER = 10
 class WaitingRoom:
     def __init__(self, tickets_at_once: int, queue_limit: int) -> None:
         self.threads = 2 * tickets_at_once + CHORES_AT_ONCE
-        """The most that the requests which it lets in can hold."""
+        """How many threads the admitted requests can hold at once."""
         self._limit = queue_limit
         self._tickets, self._decisions = Semaphore(tickets_at_once), Semaphore(tickets_at_once)
         self._chores = Semaphore(CHORES_AT_ONCE)

@@ -37,7 +37,7 @@ class Exported:
             plans[subscription.customer_id].update([subscription.plan] if subscription.wanted else [])
         for customer in self._all(Customer):
             if old := held(Customer, customer.id):
-                # A payment or an invoice has the email of its own day.
+                # The email on a payment or an invoice may be out of date, so it only fills a blank.
                 listed = customer.id in self._listed_customers
                 customer = _overlay(old, customer) if listed else _filled(old, customer)
             plan = " + ".join(sorted(plans[customer.id])) or None if customer.id in plans else customer.plan
@@ -55,7 +55,7 @@ class Exported:
 
 
 def _both(one: Record, other: Record) -> Record:
-    """Nothing shows which row is the newer, so the one by which less is owed counts."""
+    """Merges two rows for one record. Nothing shows which is newer, so the one by which less is owed wins."""
     for field in ("customer_id", "currency", *(() if isinstance(one, Refund) else ("amount",))):
         if getattr(one, field, None) != getattr(other, field, None):
             raise ValueError(f"an earlier row has {one.id} with another {field.removesuffix('_id')}")

@@ -20,9 +20,9 @@ _INVOICE_STATUSES = {"paid": "paid", "void": "void"} | dict.fromkeys(("open", "p
 class Export(NamedTuple):
     name: str
     told_by: set[str]
-    """Columns of which it has at least one, and the kinds after it have none."""
+    """The columns that identify this kind of export. A file is the first kind in `EXPORTS` of which it has one."""
     needs: tuple[str, ...]
-    """Its columns, as the Dashboard names them."""
+    """The required columns, as the Dashboard names them."""
     customer: str
     """The column that says whose a row is."""
     records: Callable[[Row], Iterator[Record]]

@@ -28,10 +28,10 @@ CHANGES = "ledgerly_changes"
 CHANGES_KEPT = 10
 
 _ID = re.compile(r"(?!search$)[\w-]{1,255}", re.ASCII)
-"""Ids come from tickets. Anything else could name another endpoint, or drop a list's filter."""
+"""A safe customer id. Ids come from tickets, and any other text could name another endpoint or drop a filter."""
 _EMAIL = re.compile(r"[^\s@]{1,64}@[^\s@]{1,255}")
 _NOT_ALLOWED = (stripe.PermissionError, stripe.InvalidRequestError)
-"""How a key is refused products, coupons or credit notes, which Ledgerly can do without."""
+"""What Stripe raises if the key may not read products, coupons or credit notes, which are optional."""
 _READ_ONLY = "Stripe is connected read-only. Set LEDGERLY_STRIPE_WRITES=true to allow refunds and plan changes"
 
 
@@ -192,7 +192,7 @@ class Stripe:
         return prices
 
     def _invoices(self, customer_id: str, *lists: str, expand: Sequence[str] = ()) -> list[stripe.Invoice]:
-        """Those that ask for money, with the named lists inside them made whole."""
+        """The invoices that are neither draft nor void, with every page of the named inner lists fetched."""
         expand = [*expand, "data.payments"] if "payments" in lists else [*expand]
         found = _owned(self._api.invoices.list, customer_id, expand=expand)
         issued = [invoice for invoice in found if invoice.status not in ("draft", "void")]

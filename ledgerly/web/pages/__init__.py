@@ -1,1 +1,1 @@
-"""The console's pages, one module for each tab. A form posts, and is sent back to a page that says what happened."""
+"""The console's pages: a module for each tab, and what they share. A form's POST redirects to a page with a notice."""

@@ -59,7 +59,7 @@ def reject(visit: Visit, _: ApprovalsTurn, id: str, reason: Typed = "") -> Respo
 
 
 def _decide(visit: Visitor, id: str, decision: Callable[[], str]) -> Response:
-    """Afterwards they are at the next request in the queue, or at the last one."""
+    """Make the decision, and redirect to the next request in the queue, or else to the one before."""
     before = [approval.id for approval in _searched(visit, visit.app.approvals())]
     place = before.index(id) if id in before else 0
 
@@ -108,7 +108,7 @@ def _on_the_same(approval: Approval, visit: Visitor) -> list[Approval]:
 
 
 def _minor_units(typed: str, approval: Approval) -> int | None:
-    """As people write it: 1,000.00, 1.000,00 or $300."""
+    """The amount that a reviewer typed, such as 1,000.00, 1.000,00 or $300. None if the approval is not a refund."""
     if not (currency := approval.currency):
         return None
     most, named = approval.args["amount"], currency_in(typed)

@@ -25,7 +25,7 @@ class Incident(NamedTuple):
 
 
 def incidents_in(memories: Sequence[Memory], then: datetime) -> list[Incident]:
-    """Newest first. One that has faded from recall did still happen."""
+    """The notable tickets, newest first, including those whose memories have faded."""
     by_ticket: dict[str, list[Memory]] = defaultdict(list)
     for each in (each for each in memories if each.kind == "episodic" and each.status in ("current", "faded")):
         by_ticket[each.ticket_id or each.id] += filter(None, [each.still_true(then)])
@@ -33,7 +33,7 @@ def incidents_in(memories: Sequence[Memory], then: datetime) -> list[Incident]:
 
 
 def links_as_of(app: Ledgerly, customer_id: str, then: datetime | None) -> list[Link]:
-    """A link has no date, so one to a record that billing made later is left out."""
+    """The memory graph's links at a past time. A link has no date, so its billing record's date is used."""
     later, billing = set[str](), app.billing
     with suppress(BillingError):
         for listed in (billing.charges, billing.invoices, billing.refunds, billing.migrations) if then else ():

@@ -118,7 +118,7 @@ def _act(visit: Visitor, action: Callable[[], str]) -> Response:
 
 
 def _claims_in(held: Quarantined, visit: Visitor) -> list[Claim]:
-    """The rules read it, and never a model, so that what is released is what the page has shown."""
+    """The facts in a quarantined write. No model is asked, so that what is released is what the page has shown."""
     said = held.observation
     return visit.request.app.state.extractor(said.text) if said.claims is None else said.claims
 

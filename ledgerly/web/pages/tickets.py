@@ -24,7 +24,7 @@ routes = APIRouter(prefix="/tickets")
 
 STATUSES = ("", "escalated", "awaiting_approval", "needs_info", "answered")
 MOST_PEOPLE = 1000
-"""A search for a letter or two matches nearly everyone's name."""
+"""The most customers that a search may match by name. A letter or two matches nearly everyone."""
 CLOSEST, WORTH_OFFERING = 3, 0.02
 
 
@@ -136,6 +136,6 @@ def _closest(visit: Visitor, questions: list[str]) -> list[Passage]:
 
 
 def _sample_box(visit: Visitor) -> dict[str, object]:
-    """Only a sandbox lists its customers. With real billing, nobody's memory should get words that they never wrote."""
+    """Values for the "write as a customer" form. It is for the sandbox only, so no real customer is impersonated."""
     samples: list[object] = getattr(visit.app.billing, "customers", lambda most: [])(most=200)
     return {"samples": samples, "fresh": uuid4().hex[:12]}

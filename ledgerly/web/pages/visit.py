@@ -62,9 +62,10 @@ class Visitor:
         otherwise: str | None = None,
         again: Callable[["Visitor"], Response] | None = None,
     ) -> Response:
-        """`action` returns what to tell them. If it fails, they are told why instead, at `otherwise`.
+        """Run a form's action, and redirect to `then` with the notice that it returns.
 
-        `again` makes that page here and now, so that it still holds what they typed.
+        If it fails, redirect to `otherwise` with the error. `again` renders that page in place of the redirect,
+        so that the form still holds what was typed.
         """
         try:
             notice, otherwise = f"done:{action()}", None
