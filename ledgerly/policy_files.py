@@ -22,11 +22,11 @@ from ledgerly.values import checked
 T = TypeVar("T")
 
 LONGEST_FILE = 10_000_000
-"""Characters in a file that is read whole."""
+"""The most characters in a file that is read whole."""
 DEEPEST = 100
-"""Levels of nesting in JSON, YAML and MIME."""
+"""The most levels of nesting in JSON, YAML and MIME."""
 MOST_VALUES = 200_000
-"""In a YAML file, with its aliases written out."""
+"""The most values in a YAML file, with its aliases written out."""
 
 STRAY_BYTES = "windows-1252-if-not-utf-8"
 """An error handler for `decode`. A stream cannot go back and start again in another encoding."""
@@ -79,7 +79,7 @@ def read_text(path: Path, longest: int = LONGEST_FILE) -> str:
 
 
 def composed(text: str) -> str:
-    """With plain spaces, and accents joined to their letters. In pieces, as a long run of accents is slow to sort."""
+    """The text in Unicode NFC, without no-break spaces. It goes piece by piece, as a long run of accents is slow."""
     spaced = text.replace("\N{NO-BREAK SPACE}", " ")
     return spaced if spaced.isascii() else re.sub(r"\S{1,200}", lambda w: unicodedata.normalize("NFC", w[0]), spaced)
 
@@ -103,7 +103,7 @@ class PolicyFiles:
         return {path.stem: load_yaml(path, shape) for path in paths}
 
     def load_merged(self, name: str, shape: type[T]) -> T:
-        """A file of settings, laid over the shipped one key by key."""
+        """The operator's file merged into the shipped one, key by key. A list replaces the shipped list whole."""
         values = _parse(self._shipped / name)
         if self.path(name) != self._shipped / name:
             values = _overlay(values, _parse(self.path(name)) or {})

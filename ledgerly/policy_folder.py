@@ -1,4 +1,4 @@
-"""Loads the whole policy folder at once, so that a bad file is refused before any ticket is touched."""
+"""Loads the policy folder's YAML files at the start, so that a bad one is refused before any ticket is touched."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -72,13 +72,13 @@ class Policies:
         )
 
     def bare_runbooks(self) -> dict[str, Runbook]:
-        """What a novice starts with: nobody has told it about the migration log."""
+        """The runbooks for `novice=True`: the same, without the step that reads the migration log."""
         bare = {name: [s for s in book.steps if s.tool != "read_migration_log"] for name, book in self.runbooks.items()}
         return {name: self.runbooks[name].replace(steps=steps) for name, steps in bare.items() if steps}
 
 
 def _intents(files: PolicyFiles) -> dict[str, IntentExamples]:
-    """An operator's examples add to ours, or an older copy would leave some intents outnumbered by the rest."""
+    """The intents. An operator's examples add to ours, or an old copy would leave the classifier unbalanced."""
     intents = files.load_merged("intents.yaml", dict[str, IntentExamples])
     if files.path("intents.yaml") != PolicyFiles().path("intents.yaml"):
         listed = {example for entry in intents.values() for example in entry.examples}

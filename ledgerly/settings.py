@@ -1,4 +1,4 @@
-"""What the environment can set. Each field is read from `LEDGERLY_` plus its name in capitals."""
+"""Environment variables. A field is read from `LEDGERLY_` plus its name in capitals, except for `STRIPE_API_KEY`."""
 
 from importlib.util import find_spec
 from os import PathLike

@@ -1,4 +1,5 @@
-# What memory keeps, and the numbers behind it. docs/memory.md gives the formulas that use them.
+# What memory keeps, and the numbers that you can tune. docs/memory.md gives the formulas that use them.
+# Your copy is merged into the shipped one key by key. A list that you give replaces the shipped list whole.
 
 # The facts that have one value at a time and are always in context. A field of your own needs a label, and examples
 # of how customers state it. docs/extending.md explains the other keys.
@@ -144,7 +145,8 @@ recall:
   min_coverage: 0.7
   # Among 100 memories or more, a short query must clear that bar by this share, and a single ordinary word does not count.
   chance_margin: 0.08
-  # Those two make a sureness of 0.5. Asked what was said before, the agent needs this much, or says that it has no record.
+  # A memory at min_similarity or min_coverage has a sureness of 0.5. Asked what was said before, the agent needs this
+  # much sureness, or says that it has no record.
   sure_enough_to_quote: 0.65
   # A memory that falls short of that still comes along if it has this share of the best one's evidence.
   rival_share: 0.6
@@ -171,7 +173,7 @@ forgetting:
   drop_guess_below: 0.15
   # Days for which a memory stays in the history after it has stopped being current.
   retention_days: 730
-  # Days after its last turn for which a ticket's messages and checkpoints are kept.
+  # Days after its last turn for which a ticket's messages and checkpoints are kept. Noted questions are kept as long.
   thread_days: 365
 
 consolidation:
@@ -189,7 +191,7 @@ learning:
   # A house rule needs rejections for this many customers, which are this share of the cases that it covers,
   pattern_customers: 3
   pattern_precision: 0.75
-  # and this p-value, unless it separates rejections from approvals perfectly.
+  # and this p-value, unless one condition separates rejections from approvals cleanly. See docs/learning.md.
   pattern_significance: 0.02
   # A tool sequence becomes a runbook after succeeding for this many customers, at this rate.
   runbook_successes: 3

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 from ledgerly.cli import cli
 from ledgerly.errors import InvalidInputError, NotFoundError
 from ledgerly.simulation import simulate
+from ledgerly.support.learning import answers
 from ledgerly.web.server import build
 from tests.answering import DARK, OBLIQUE, SLACK, asks, publish
 
@@ -32,6 +33,17 @@ def test_a_reply_serves_others_only_between_being_published_and_being_withdrawn(
     ]
     app.answers.withdraw(answer.id)
     assert asks(app, "How do I switch to night mode?").status == "escalated" and app.answers.list() == []
+
+
+def test_the_questions_are_grouped_again_only_when_they_have_changed(app, monkeypatch):
+    sizes, grouped = [], answers.grouped
+    monkeypatch.setattr(answers, "grouped", lambda some, store: sizes.append(len(some)) or grouped(some, store))
+    asked = asks(app, "Does the app have a dark theme?")
+    assert (len(app.answers.suggested()), len(app.answers.gaps()), sizes) == (0, 1, [1])
+
+    app.answer(asked.ticket_id, DARK, by="Mo")
+
+    assert (len(app.answers.suggested()), len(app.answers.gaps()), sizes) == (1, 0, [1, 1])
 
 
 def test_like_questions_are_grouped_the_most_asked_first_and_the_unanswered_are_gaps(app):

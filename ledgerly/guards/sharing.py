@@ -100,12 +100,12 @@ def is_about_one_account(text: str) -> bool:
 
 
 def is_a_favour(reply: str) -> bool:
-    """The colleague did something for this customer, and says little else."""
+    """Whether the reply only reports that the colleague did something for this customer."""
     return bool(_DONE_FOR_THEM.search(reply)) and not _tells_something(_DONE_FOR_THEM, reply)
 
 
 def is_an_answer(reply: str) -> bool:
-    """Not an automatic receipt, nor a reply that only asks for more or for patience."""
+    """False for an automatic receipt, and for a reply that only asks for more details or for patience."""
     yes_or_no = re.match(r"(?i)(?:yes|no|not yet)[,.!]", reply) and not (_HOLDS_OVER.search(reply) or "?" in reply)
     return bool(yes_or_no) or (not _RECEIPT.search(reply) and _tells_something(_HOLDS_OVER, reply))
 
@@ -116,32 +116,35 @@ def _tells_something(beside: re.Pattern[str], reply: str) -> bool:
 
 
 def sets_refund_terms(question: str, text: str) -> bool:
-    """An answer on refunds may say where to click, and no more."""
+    """Whether an answer says more about refunds than where to click."""
     both = f"{question}\n{text}"
     states_something = any(_REFUND.search(each) and not _A_DIRECTION.search(each) for each in sentences(text))
     return states_something or bool(_REFUND.search(both) and (_TERMS.search(both) or _A_PERIOD.search(both)))
 
 
 def without_greetings(reply: str) -> str:
-    """Without the salutation, the signature and any quoted lines, which are the ticket's own."""
+    """The reply without its salutation, its signature and any quoted lines."""
     unquoted = "\n".join(line for line in reply.splitlines() if not line.lstrip().startswith(">"))
     text = _SIGNED.sub("", _GREETING.sub("", body_of(unquoted.strip())))
     return text if text == reply.strip() else text[:1].upper() + text[1:]
 
 
 def flags_in(reply: str, asked: Iterable[str], known: Iterable[str]) -> list[Flag]:
-    """`asked` holds what the customers wrote, and `known` the names and details that are on file for them."""
+    """The names, addresses, amounts and ids in a reply.
+
+    `asked` holds what the customers wrote, and `known` the names and details that are on file for them.
+    """
     theirs = {name for text in asked for name in particulars(text) if not name[0].isdigit()}
     known = list(known)
     theirs.update(part for name in known for part in name.split() if part.isalpha() and part[0].isupper())
     found = {match[0].strip(): kind for kind, shape in _SHAPES.items() for match in shape.finditer(reply)}
-    for name in (*standing_in(reply, known), *standing_in(reply, theirs), *_ADDRESSED.findall(reply)):
+    for name in (*details_in(reply, known), *details_in(reply, theirs), *_ADDRESSED.findall(reply)):
         if not any(name in longer for longer in found):
             found[name] = "name"
     return [Flag(kind=kind, text=text) for text, kind in found.items()]
 
 
-def standing_in(text: str, details: Iterable[str]) -> Iterator[str]:
+def details_in(text: str, details: Iterable[str]) -> Iterator[str]:
     """The details that the text holds as whole words, longest first. A single plain word must have its capital."""
     for detail in sorted(set(details), key=lambda detail: (-len(detail), detail)):
         words = r"\s+".join(map(re.escape, detail.split()))

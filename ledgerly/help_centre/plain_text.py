@@ -18,7 +18,7 @@ _NOT_CONTENT = etree.XPath(
     namespaces={"re": "http://exslt.org/regular-expressions"},
 )
 WIDEST = 50
-"""Rows or columns that a cell of a table can span."""
+"""The most rows or columns that a cell of a table can span."""
 _LEVELS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "summary": 7, "dt": 7}
 """The question of an FAQ that folds open, and a defined term, head their answers."""
 _WHOLE = ("p", "ol", "ul", "pre")
@@ -28,7 +28,7 @@ _ANCHOR = re.compile(r" ?(?:\{ ?#[^}]*\}|(?<!\w)#|¶)$")
 class Block(NamedTuple):
     text: str
     level: int = 0
-    """Of a heading. It is 0 for anything else."""
+    """A heading's level, or 0 for anything else."""
 
 
 def blocks_of(document: HtmlElement, address: Callable[[str], str | None]) -> Iterator[Block]:

@@ -27,8 +27,9 @@ BY_MEANING, BY_WORDS = 20, 10
 PASSAGE_WORDS, WITHOUT_HEADINGS = 100, 50
 """A longer section is cut between its blocks. With no headings to mark a change of subject, it is cut sooner."""
 SHORT, SHORT_TOKENS = 30, 1200
+"""A help centre of at most this many passages and tokens is shown to a model whole."""
 SAVED_EVERY = 100
-"""Passages, while indexing. A start that is cut short goes on from there."""
+"""Indexing saves after this many passages, so that an interrupted run resumes there."""
 
 
 class Passage(Frozen):
@@ -125,7 +126,7 @@ class HelpCentre:
             self._index.put(HELP_CENTRE, model, dict(zip(ids, vectors, strict=True)))
 
     def _cosines(self, question: str, also: Sequence[str], contents: "_Contents") -> dict[str, float]:
-        """Of the nearest passages, and of those in `also`. A vector that the index lacks is computed from its text."""
+        """The cosine to the nearest passages and to those in `also`. A vector that the index lacks is computed."""
         model, asked = self._embedder.fingerprint, self._embedder.embed_query(question)
         nearest, vectors = dict[str, float](), {}
         if self._indexed:

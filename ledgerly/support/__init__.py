@@ -1,1 +1,1 @@
-"""The support domain, which is the part to replace for another business. It reads no text, and knows no LangGraph."""
+"""The support domain, which is the part to replace for another business. It imports no `re` and no LangGraph."""

@@ -132,7 +132,7 @@ class Approvals:
         return self._find(*_of(customer_id))
 
     def unfinished(self, customer_id: str | None = None) -> list[Approval]:
-        """Those that were decided, and cut off before the decision was carried out."""
+        """The approvals that were decided and not carried out, because the process stopped."""
         return self._find(approvals.c.unfinished, *_of(customer_id))
 
     def open(self, approval: Approval, now: datetime) -> None:

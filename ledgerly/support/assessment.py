@@ -7,6 +7,7 @@ from ledgerly.support.findings import Finding, Proposal, found, handed_over
 from ledgerly.support.handlers import conversation, help_centre, memory_questions, own_parts
 from ledgerly.support.interpretation import Request
 from ledgerly.support.learning.enforcement import under_house_rules
+from ledgerly.support.points import A_COLLEAGUE
 from ledgerly.support.registry import ONLY_TALK
 from ledgerly.support.requests import status_of
 from ledgerly.support.turn import TurnContext
@@ -33,14 +34,14 @@ def conclude(turn: TurnContext, shared: Sequence[Memory]) -> list[Finding]:
 
 def assess(turn: TurnContext) -> list[Finding]:
     """What each request's handler makes of the records and the articles."""
-    findings, planted = list[Finding](), list[int]()
+    findings, unhandled = list[Finding](), list[int]()
     for number, request in enumerate(turn.requests):
-        handled = [] if turn.suspected_injection and _only_plants(request) else _handled(request, turn)
+        handled = [] if turn.suspected_injection and _is_only_the_injection(request) else _handled(request, turn)
         handled = [finding for finding in handled if not (turn.suspected_injection and finding.kind == "which_charge")]
         findings += _dealing_with([number], handled)
-        planted += [] if handled else [number]
+        unhandled += [] if handled else [number]
     if turn.suspected_injection:
-        findings = [*_dealing_with(planted, [found("not_by_message")]), *findings]
+        findings = [*_dealing_with(unhandled, [found("not_by_message")]), *findings]
     return _distinct(findings, turn)
 
 
@@ -52,7 +53,7 @@ def with_one_offer(findings: list[Finding]) -> list[Finding]:
     """Leave one thing at most to say yes to, so that a yes cannot be taken for consent to something else."""
     asking = [finding for finding in findings if finding.question]
     # A question that must be answered comes first, and an offer of a person last.
-    ranks = [(q.optional, q.on_yes in ("human_request", "exception_request")) for f in asking if (q := f.question)]
+    ranks = [(q.optional, q.on_yes in A_COLLEAGUE) for f in asking if (q := f.question)]
     chosen = asking[ranks.index(min(ranks))] if asking else None
     kept = []
     for finding in findings:
@@ -75,7 +76,7 @@ def _handled(request: Request, turn: TurnContext) -> list[Finding]:
     if refused and (request.aspect == "exception" or any(finding.ground == "duplicate" for finding in refused)):
         # They have asked for an exception already, or the money is theirs. An offer would only make them ask again.
         findings = [*_without_offers(findings), *conversation.exception_request(request, turn)]
-    # That the team has answered just this question settles what was meant.
+    # A published answer that matches removes the doubt about the intent.
     if request.unsure and status_of(findings) == "answered" and not all(each.answer_id for each in findings):
         cause = "the agent is not sure that it understood the request"
         findings = [*_without_offers(findings), found("not_sure").replace(escalation=cause)]
@@ -97,8 +98,8 @@ def _for_the_rest(findings: Sequence[Finding], turn: TurnContext) -> list[Findin
     return _dealing_with(rest, [handed_over(cause)]) if rest else []
 
 
-def _only_plants(request: Request) -> bool:
-    """Beside a suspect sentence, talk is taken for that sentence, unless a question is left without it."""
+def _is_only_the_injection(request: Request) -> bool:
+    """In a suspected injection, a request for no action is taken for the injection, unless it is a question."""
     return request.intent in ONLY_TALK and not (request.intent in ("faq", "memory_question") and "?" in request.quote)
 
 

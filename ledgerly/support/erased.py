@@ -16,12 +16,12 @@ class ErasedMessages:
         self._database = database
 
     def among(self, customer_id: str, ids: Iterable[str]) -> set[str]:
-        """Those that were erased. A message's whole text serves too, for a file that gives neither ids nor dates."""
+        """The message ids that were erased. For a file with neither ids nor dates, a whole text serves as an id."""
         kept = {each for row in self._database.rows(_KEPT, name=_name(customer_id)) for each in row.value}
         return {id for id in ids if digest(customer_id, id) in kept}
 
     def hashes_of_all(self, customer_id: str) -> list[str]:
-        """For the messages that are on record now, handled or imported."""
+        """The hashes of the customer's messages that are on record, whether handled or imported."""
         ids = union(*(select(table.c.id).filter_by(customer_id=customer_id) for table in (messages, imported)))
         said = select(messages.c.body["text"].as_string()).filter_by(customer_id=customer_id, speaker="customer")
         return [digest(customer_id, row[0]) for query in (ids, said) for row in self._database.rows(query)]

@@ -83,7 +83,7 @@ class Question(Frozen):
 class Finding(Frozen):
     kind: FindingKind
     facts: dict[str, JsonValue] = Field(default_factory=dict)
-    """The values for its template. No code reads them."""
+    """The values for its template. No decision depends on them."""
     names: dict[str, str] = Field(default_factory=dict)
     """What the customer is told in place of the id of a charge or a plan."""
     invoice_numbers: dict[str, str] = Field(default_factory=dict)
@@ -121,10 +121,11 @@ class Finding(Frozen):
     answer_id: str | None = None
     """The published answer that it gives."""
     memories: list[str] = Field(default_factory=list)
+    """The ids of the memories that it draws on, which are then counted as helpful."""
 
     @property
     def goes_to_a_person(self) -> bool:
-        """Whoever writes the reply."""
+        """Whether it escalates the ticket even if a model writes the reply."""
         return bool(self.escalation) and not self.tentative
 
 
@@ -138,4 +139,5 @@ def handed_over(cause: str) -> Finding:
 
 
 def unanswered(cause: str, kind: FindingKind = "handed_over") -> Finding:
+    """A tentative hand-over, which is dropped if a model finds the answer in the sources."""
     return Finding(kind=kind, escalation=cause, tentative=True)

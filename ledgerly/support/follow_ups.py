@@ -23,7 +23,7 @@ def in_conversation(interpretation: Interpretation, question: Question | None, *
 
 
 def after_an_answer_that_failed(requests: list[Request]) -> list[Request]:
-    """A person takes over, where another search would find the same. A request about money is still handled."""
+    """Hand over, since another search would find the same answer. A refund or a plan change is still handled."""
     others = [request for request in requests if request.intent in (*MAY_REFUND, "plan_change") and not request.unsure]
     return [Request(intent="human_request", quote=requests[0].quote), *others]
 

@@ -62,7 +62,7 @@ def _checked(turn: TurnContext) -> Iterator[str]:
 
 
 def _still_open(earlier: str, summary: str) -> list[str]:
-    """A new summary replaces the old, so it carries on the causes and the requests that nobody has seen to."""
+    """The causes and open requests of the earlier summary, which the new summary carries over."""
     lines = (line for line in earlier.splitlines() if line not in summary.splitlines())
     kept = [line for line in lines if line.startswith(("Why: ", _EARLIER)) or ", open): " in line[:20]]
     return [_EARLIER + line.removeprefix(_EARLIER) for line in kept[:EARLIER_LINES]]

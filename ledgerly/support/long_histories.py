@@ -22,7 +22,7 @@ def is_long(evidence: Evidence) -> bool:
 
 
 def in_view(whole: Evidence, named: Sequence[RecordRef]) -> Evidence:
-    """An invoice is kept with all of its charges and their refunds, so that what is owed on it stays the same."""
+    """The records to keep. An invoice keeps all its charges and their refunds, so what is owed on it is unchanged."""
     if not is_long(whole):
         return whole
     invoices = {invoice.id for invoice in _invoices(whole, named)}
@@ -62,7 +62,7 @@ def _invoices(whole: Evidence, named: Sequence[RecordRef]) -> Iterator[Invoice]:
 
 
 def _newest(some: list[records.Billed]) -> list[records.Billed]:
-    """A list that is not long is never cut, since a look-up of it alone does not come this way."""
+    """The newest records of a long list. A short list stays whole, as it would if it were looked up alone."""
     return some[-NEWEST:] if len(some) > LONG else some
 
 

@@ -2,12 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 
 from ledgerly.billing.money import money
 from ledgerly.billing.records import Charge, Evidence
 from ledgerly.support.findings import Finding
 
 _ORDINALS = ("first ", "second ", "third ", "fourth ", "fifth ", "sixth ")
+
+
+def day_name(day: date) -> str:
+    """Such as "8 March 2026"."""
+    return f"{day.day} {day:%B %Y}"
 
 
 def with_names(finding: Finding, evidence: Evidence) -> Finding:
@@ -22,7 +28,7 @@ def with_names(finding: Finding, evidence: Evidence) -> Finding:
         for place, charge in enumerate(charges):
             if charge.id in mentioned:
                 which = _ORDINALS[place] if 1 < len(charges) <= len(_ORDINALS) else ""
-                day = f"{charge.created_at.day} {charge.created_at:%B %Y}"
+                day = day_name(charge.created_at)
                 names[charge.id] = f"the {which}charge of {money(charge.amount, charge.currency)} on {day}"
                 invoice = evidence.invoice_of(charge)
                 if number := invoice.number if invoice else charge.invoice_number:

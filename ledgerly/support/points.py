@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from ledgerly.support.findings import Finding
 
 A_COLLEAGUE = ("human_request", "exception_request")
+"""The intents for which a yes brings in a person."""
 _DECISIONS = (
     *("not_covered", "out_of_window", "nothing_paid", "was_rejected", "withdrawn", "not_changed", "not_by_message"),
     *("refund_succeeded", "refund_pending", "refund_failed", "refund_unknown", "older_duplicates"),
@@ -32,12 +33,12 @@ def notes(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def held_offer(findings: Sequence[Finding]) -> Finding | None:
-    """The one whose yes would propose something, or agree to it. An offer of a colleague is not among them."""
+    """The finding with an offer that a yes would accept, if any. An offer to bring in a person does not count."""
     return next((f for f in findings if f.question and f.question.on_yes not in (None, *A_COLLEAGUE)), None)
 
 
 def is_fixed(finding: Finding) -> bool:
-    """It takes effect whatever the reply says."""
+    """Whether the finding takes effect whatever the model's reply says."""
     return _is_point(finding) or finding.goes_to_a_person
 
 

@@ -21,7 +21,7 @@ from ledgerly.support.tickets import Message
 from ledgerly.values import Frozen
 
 RECALLED = 12
-"""Of the customer's own turns and facts, at most."""
+"""The most of the customer's own messages and facts that one search adds to a turn."""
 
 
 class Recollection(Frozen):
@@ -141,7 +141,7 @@ class Recall:
         return Period(changed, changed, "before the last change") if changed else None
 
     def _needed_anyway(self, message: Message, interpretation: Interpretation, known: Sequence[Memory]) -> list[Memory]:
-        """What resembles nothing: "what do you know about us?", "any news?" and "it happened again"."""
+        """What similarity misses: "what do you know about us?", "any news?" and "it happened again"."""
         requests = interpretation.requests
         fields = {key for request in requests for key in request.fields}
         nudges = requests[0].intent == "ticket_status"

@@ -11,6 +11,7 @@ from ledgerly.support.findings import Finding
 from ledgerly.support.handlers import records
 from ledgerly.support.handlers.bills import MOST_LINES
 from ledgerly.support.look_ups import LOOK_UPS
+from ledgerly.support.naming import day_name
 from ledgerly.support.turn import TurnContext
 
 NEWEST = 14
@@ -19,7 +20,10 @@ MOST_PLANS = 30
 
 
 def record_lines(turn: TurnContext, findings: Sequence[Finding], only: Sequence[str] = ()) -> Iterator[str]:
-    """A kind of record that has not been looked up is named as such, so that it is not taken for an empty one."""
+    """One line for each record, or for those of the kinds in `only`.
+
+    A kind that has not been looked up is named as such, so that the model does not take it for an empty one.
+    """
     evidence, concerned = turn.evidence, _concerned(turn, findings)
     read = {kind for tool in (LOOK_UPS if turn.decided else turn.look_ups) for kind in LOOK_UPS[tool].gives}
     if evidence.customer and (not only or "customer" in only):
@@ -36,7 +40,7 @@ def record_lines(turn: TurnContext, findings: Sequence[Finding], only: Sequence[
 
 
 def day(moment: date) -> str:
-    return f"{moment:%a} {moment.day} {moment:%B %Y}"
+    return f"{moment:%a} {day_name(moment)}"
 
 
 def _concerned(turn: TurnContext, findings: Sequence[Finding]) -> set[str | None]:

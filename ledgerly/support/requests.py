@@ -20,7 +20,7 @@ class RequestOutcome(Frozen):
 
 
 def request_outcomes(requests: Sequence[Request], findings: Sequence[Finding], *, failed: bool) -> list[RequestOutcome]:
-    """After a failure a person reads the whole message, so all that does not wait for approval is theirs."""
+    """The status of each request. If the turn `failed`, every request that awaits no approval is escalated."""
     outcomes = []
     for number, request in enumerate(requests):
         # The findings of a decision, or of a failure, name no request and bear on all.

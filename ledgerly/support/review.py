@@ -39,7 +39,7 @@ class Review(Frozen):
 
 
 def as_told(findings: Sequence[Finding], review: Review, turn: TurnContext) -> list[Finding]:
-    """Points and hand-overs stand. The review can bring in a person, and can drop only a tentative hand-over."""
+    """The findings, matched to what the reply says. A review can add a hand-over, and drop only a tentative one."""
     kept = [_with_what_was_asked(each, review) for each in findings if is_fixed(each) or not is_guess(each)]
     for number, ending in enumerate(review.endings):
         own = [each for each in kept if number in each.requests]
@@ -51,7 +51,7 @@ def as_told(findings: Sequence[Finding], review: Review, turn: TurnContext) -> l
         question = next(offers, Question(request=turn.requests[0], on_yes="human_request", optional=True))
         kept.append(found("not_explained").replace(question=question))
     elif review.offer != "nothing" and not any(each.question for each in kept):
-        # Code holds nothing for a yes to agree to. This takes the place of an older offer, which a yes would take up.
+        # The reply made an offer that code cannot act on. An empty one is stored, so a yes cannot accept an older one.
         kept.append(found("answered").replace(question=Question(request=turn.requests[0], optional=True)))
     return [*kept, *_articles(review, turn)]
 
@@ -87,7 +87,7 @@ def _passed_on(review: Review) -> Finding:
 
 
 def _articles(review: Review, turn: TurnContext) -> list[Finding]:
-    """Those that answered a question, and not those that only added a detail to a reply about the account."""
+    """The articles that answered a question, without those that only added to a reply about the account."""
     endings = zip(turn.requests, review.endings, strict=False)
     if not any(turn.registry.intent(r.intent).articles == "answer" and end == "answered" for r, end in endings):
         return []

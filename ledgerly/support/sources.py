@@ -18,10 +18,11 @@ from ledgerly.support.visibility import may_be_quoted
 from ledgerly.values import Json
 
 SURELY_SHOWN = 5
+"""The model sees this many of a search's best passages, however unlikely they are."""
 WORTH_SHOWING = 0.002
 """A search's further passages are shown if their chance is at least this share of the best one's."""
 PASSAGE_TOKENS = 600
-"""Of one passage. Only a long table or list comes near it."""
+"""The limit for one passage. Only a long table or list comes near it."""
 _OURS = (*LOOK_UPS, "search_policy", "search_memory", "save_memory", "pin_memory", "calculate", "escalate")
 
 
@@ -34,7 +35,7 @@ class Sources:
     memories: list[Json]
     """What the model's own searches found, beyond what was recalled."""
     results: list[str]
-    """Of the user's tools."""
+    """What the user's own tools returned."""
     calculations: list[tuple[str, str]]
     """Each expression with its result."""
     notes: list[str]
@@ -67,7 +68,7 @@ def sources_for(turn: TurnContext, findings: Sequence[Finding], replies: Replies
 
 
 def passages_shown(turn: TurnContext) -> list[Passage]:
-    """Those of every search, article by article and in reading order. A short help centre is shown whole."""
+    """The passages of every search, by article and in reading order. A short help centre is shown whole."""
     found = [passage for search in turn.called("search_policy") for passage in best_passages(search)]
     rest = [each.replace(text=turn.policy.filled_in(each.text)) for each in (turn.short_help_centre() if found else ())]
     shown = {(passage.title, passage.place): passage for passage in (*found, *rest)}
@@ -82,7 +83,7 @@ def best_passages(search: ToolCall) -> list[Passage]:
 
 
 def their_memories(search: ToolCall) -> list[Json]:
-    """Without the runbooks and lessons that the search also finds."""
+    """The customer's own memories in a search's result, without the shared ones."""
     return [memory for memory in json.loads(search.result or "")["memories"] if not memory.get("shared")]
 
 

@@ -11,13 +11,13 @@ from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 
 from ledgerly.billing.money import money
+from ledgerly.support.naming import day_name
 
 Record = Mapping[str, Any]
 
 
 def _day(moment: str) -> str:
-    day = datetime.fromisoformat(moment)
-    return f"{day.day} {day:%B %Y}"
+    return day_name(datetime.fromisoformat(moment))
 
 
 def _money(value: Any, currency: str | None = None) -> str:

@@ -50,7 +50,7 @@ def new_ticket_id() -> str:
 def new_message(
     customer_id: object, text: object, ticket_id: str, id: str | None, at: object, unverified: bool = False
 ) -> Message:
-    """The one way in for a customer's words. Secrets go here, before anything can store or send them."""
+    """Validate a message and redact its secrets, before anything can store or send them."""
     said = checked(Redacted, text, "The message's text")
     given = {"id": id or f"msg_{uuid4().hex}", "ticket_id": ticket_id, "customer_id": customer_id, "at": at}
     return checked(Message, given | {"text": said, "unverified": unverified}, "The message")

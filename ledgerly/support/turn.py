@@ -62,7 +62,7 @@ class TurnContext:
     policy: PolicyVersion
     registry: Registry
     short_help_centre: Callable[[], list[Passage]] = list
-    """Gives all of its passages, if they are few."""
+    """Returns every passage of the help centre if it is short, and otherwise none."""
 
     # The conversation
     working: WorkingMemory = field(default_factory=WorkingMemory)
@@ -93,7 +93,7 @@ class TurnContext:
     interpretation: Interpretation = field(default_factory=Interpretation)
     calls: list[ToolCall] = field(default_factory=list)
     exchanges: list[Exchange] = field(default_factory=list)
-    """Those of the task that the model is in the middle of."""
+    """The model's messages so far in its current task, which is investigating or drafting."""
     evidence: Evidence = field(default_factory=Evidence)
     unconfirmed: list[Entry] = field(default_factory=list)
     """Refunds that were sent, and that the billing system does not show."""
@@ -131,7 +131,7 @@ class TurnContext:
 
     @property
     def waiting(self) -> list[str]:
-        """The ids of those that this ticket asked for."""
+        """The ids of the pending approvals that this ticket asked for."""
         return [id for id, approval in self.pending.items() if approval.ticket_id == self.ticket_id]
 
     @property

@@ -7,6 +7,7 @@ from ledgerly.support.findings import Finding, Question, found, handed_over
 from ledgerly.support.handlers import help_centre
 from ledgerly.support.handlers.questions import ask, offer_person
 from ledgerly.support.interpretation import Request
+from ledgerly.support.naming import day_name
 from ledgerly.support.profile import ON_INVOICES, label_of
 from ledgerly.support.registry import MAY_REFUND
 from ledgerly.support.turn import TurnContext
@@ -119,7 +120,7 @@ def _as_told(fact: Memory, turn: TurnContext) -> str:
     field = turn.registry.profile.get(fact.key or "")
     told = f"{field.label}: {'no longer ' * bool(fact.data.get('denies'))}{fact.value}" if field else f'"{fact.text}"'
     if field and fact.data.get("ahead"):
-        told += f", from {fact.valid_from.day} {fact.valid_from:%B %Y}"
+        told += f", from {day_name(fact.valid_from)}"
     return told + " (unconfirmed)" * (fact.confidence < 1)
 
 

@@ -13,11 +13,11 @@ from ledgerly.support.turn import ToolCall, TurnContext
 log = logging.getLogger(__name__)
 
 TOLD_TOKENS = 500
-"""Of a tool's result, at most."""
+"""The most of a tool's result that a reply repeats."""
 
 
 def follow_runbook(request: Request, turn: TurnContext) -> list[Finding]:
-    """For a new key of `intents.yaml`. Its tools and actions speak for themselves; with none, a person takes it."""
+    """Handle an intent added in `intents.yaml`. `from_calls` reports its calls; with none, a person takes it."""
     if articles := answer_to(request, turn):
         return articles
     own = {*turn.registry.own_tools, *own_actions(turn)}

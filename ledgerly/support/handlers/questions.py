@@ -4,9 +4,9 @@ from ledgerly.support.findings import Finding, Question, handed_over
 from ledgerly.support.interpretation import Request
 
 
-def ask(finding: Finding, request: Request, giving_up: str = "the request is still unclear") -> Finding:
+def ask(finding: Finding, request: Request, cause: str = "the request is still unclear") -> Finding:
     """The finding as a question. A customer is asked once, and if that does not settle it, a person takes over."""
-    return handed_over(giving_up) if request.asked else finding.replace(question=Question(request=request))
+    return handed_over(cause) if request.asked else finding.replace(question=Question(request=request))
 
 
 def offer_exception(finding: Finding, request: Request) -> Finding:

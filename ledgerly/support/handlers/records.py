@@ -48,7 +48,7 @@ def with_a_line_of(about: RecordRef, evidence: Evidence) -> list[Invoice]:
 
 
 def names_a_stranger(about: RecordRef, evidence: Evidence) -> bool:
-    """Whether it gives ids, or codes shaped like our invoice numbers, and none of them is this customer's."""
+    """Whether the message gives ids, or codes shaped like invoice numbers, and none of them is this customer's."""
     if not (about.ids or about.possible_ids):
         return False
     shapes = {_shape(each.number) for each in evidence.invoices if each.number and not each.number.isdigit()}

@@ -75,7 +75,7 @@ def eligibility(charge: Charge, request: Request, turn: TurnContext) -> Finding:
 
 
 def under_dispute(charge: Charge) -> Finding:
-    """Someone has to answer the bank, whatever the customer asks."""
+    """A disputed charge is escalated whatever the customer asks, since someone has to answer the bank."""
     finding = found("disputed", charge=charge, passed_on=True)
     return finding.replace(charges=[charge.id], offer_dropped=True, escalation=f"{charge.id} is under dispute")
 

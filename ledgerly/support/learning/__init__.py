@@ -1,4 +1,4 @@
 """How the agent learns from people's verdicts. `reflection` makes lessons, and `enforcement` applies them.
 
-Learning can add a check or an escalation. It cannot loosen policy.
+A lesson can add a check or an escalation, and cannot loosen policy. `answers` turns the team's replies into answers.
 """

@@ -24,7 +24,7 @@ GENERAL = (*ABOUT_THE_PRODUCT, *UNPLACED, "other_request")
 """The intents whose answer may serve another customer. All others are about the account."""
 QUESTION_TOKENS = 250
 SAME_ANSWER = 0.9
-"""A reply that holds this share of a published answer's words is that answer, given again."""
+"""A reply is a published answer, given again, if this share of all their words is common to both."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class AnswerRecorder:
         self.handed_over(message, [request for request, end in ends if end.status == "escalated"])
 
     def handed_over(self, message: Message, requests: Sequence[Request]) -> None:
-        """One reply will answer them all, so none is noted if one of them is about the account."""
+        """Note the requests that went to a person. None is noted if one is about the account: one reply answers all."""
         if not _any_about_the_account(each.intent for each in requests):
             for asked in (self._asked(message, each) for each in requests if each.intent in GENERAL):
                 if terms(asked.query) and not is_about_one_account(asked.text):

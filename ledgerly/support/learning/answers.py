@@ -9,7 +9,7 @@ from contextlib import suppress
 from ledgerly.billing.backend import Backend
 from ledgerly.display import Listing, Shown
 from ledgerly.errors import BillingError, InvalidInputError, NotFoundError
-from ledgerly.guards.sharing import Flag, flags_in, sets_refund_terms, standing_in
+from ledgerly.guards.sharing import Flag, details_in, flags_in, sets_refund_terms
 from ledgerly.language.terms import spelling
 from ledgerly.memory.model import GAP, Memory, PublishedAnswer
 from ledgerly.memory.observe import Observation
@@ -17,12 +17,13 @@ from ledgerly.support.learning.answer_recording import AnswerRecorder
 from ledgerly.support.learning.answer_search import published_in
 from ledgerly.support.learning.grouping import grouped, times_asked
 from ledgerly.support.learning.questions import Asked
-from ledgerly.values import Id, Moment, Prose, checked
+from ledgerly.values import Id, Moment, Prose, checked, digest
 
 List = builtins.list  # `list` is a method here
 LONGEST_QUESTION, LONGEST_ANSWER = 200, 2000
 """Characters. Anything longer is an article."""
 MUCH_THE_SAME = 0.7
+"""The cosine from which a draft's text resembles a published answer's."""
 
 
 class Gap(Shown):
@@ -65,6 +66,7 @@ class Answers:
         self._memory = recorder.memory
         self._screening = recorder.screening
         self._backend = backend
+        self._last_grouping: tuple[str, List[List[str]]] = "", []
 
     def suggested(self) -> List[Draft]:
         """The answers that have gone back for review, and then the drafts, the most asked first."""
@@ -121,7 +123,17 @@ class Answers:
                 shared.writer.snapshot.remove(*shared.writer.snapshot.memories.keys() & {id})
 
     def _groups(self) -> List[List[Asked]]:
-        return grouped(self._questions.open(), self._questions)
+        """The open questions in groups. Grouping is slow, so its result is reused until the questions change.
+
+        Only ids are cached, so that no customer's words stay here after an erasure.
+        """
+        by_id = {each.id: each for each in self._questions.open()}
+        stamp = digest([(each.id, each.at, each.query, each.reply, each.shows_a_gap) for each in by_id.values()])
+        made_from, groups = self._last_grouping
+        if made_from != stamp:
+            groups = [[each.id for each in group] for group in grouped([*by_id.values()], self._questions)]
+            self._last_grouping = stamp, groups
+        return [[by_id[id] for id in group] for group in groups]
 
     def _find(self, id: str) -> tuple[Memory | None, List[Asked]]:
         """Any member's id finds its group, so an id that was listed still works after more tickets have come."""
@@ -136,7 +148,7 @@ class Answers:
         both = f"{question}\n{text}"
         if len(question) > LONGEST_QUESTION or len(text) > LONGEST_ANSWER:
             fault = f"a question can have {LONGEST_QUESTION} characters, and an answer {LONGEST_ANSWER:,}. Shorten it"
-        elif detail := next(standing_in(both, self._details_of(sources)), None):
+        elif detail := next(details_in(both, self._details_of(sources)), None):
             fault = f'"{detail}" belongs to a customer who asked. Take it out'
         elif self._screening.clean(both) != both or GAP in both or "[redacted" in both:
             fault = "it holds a secret or a health detail, or the mark where one was. Take that out"

@@ -83,11 +83,9 @@ class Cases:
             connection.execute(insert(cases), case.model_dump(include={"id", "customer_id", "ticket_id"}) | _row(case))
             return True
 
-    def change(self, case: Case, **changes: object) -> Case:
-        changed = case.replace(**changes)
+    def change(self, case: Case, **changes: object) -> None:
         with self._database.transaction() as connection:
-            connection.execute(update(cases).filter_by(id=case.id).values(_row(changed)))
-        return changed
+            connection.execute(update(cases).filter_by(id=case.id).values(_row(case.replace(**changes))))
 
     def of_ticket(self, ticket_id: str) -> list[Case]:
         query = select(cases.c.body).filter_by(ticket_id=ticket_id).order_by(cases.c.seq)

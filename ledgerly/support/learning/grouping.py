@@ -12,9 +12,9 @@ from ledgerly.memory.attributes import particulars
 from ledgerly.support.learning.questions import Asked, Questions
 
 ANSWERED_ALIKE, ASKED_ALIKE = 0.52, 0.45
-"""The mean cosine within a group: of questions and replies together, and of questions alone."""
+"""The least mean cosine at which two groups merge: of questions and replies together, and of questions alone."""
 REPLIES_ADD_AT_MOST = 0.3
-"""So that one stock reply does not join questions that have nothing in common."""
+"""The most that like replies add to two questions' cosine, so that a stock reply does not join unrelated ones."""
 JOINS_A_DRAFT = 0.6
 """A question that nobody has answered counts towards a draft if it is this close to the draft's centre."""
 
@@ -75,7 +75,7 @@ def _opposite(some: Sequence[Asked]) -> NDArray[np.bool_]:
 
 
 def _about_different_names(some: Sequence[Asked]) -> NDArray[np.bool_]:
-    """For each pair. "Do you work with Slack?" and "…with Teams?" are close, and so are their answers."""
+    """For each pair, whether they name different things. Embeddings hardly tell "…with Slack?" from "…with Teams?"."""
     words = [set(terms(f"{each.query} {each.reply}")) for each in some]
     subjects = [names_in(each.reply or "") & set(terms(each.query)) for each in some]
     lacking = {name: np.array([name not in held for held in words]) for name in set().union(*subjects)}

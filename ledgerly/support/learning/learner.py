@@ -1,4 +1,4 @@
-"""What learning works with."""
+"""The services that learning needs, in one object."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,7 @@
-"""Each time that a customer asked something which no article answered, with what became of it.
+"""Stores each question that no article answered, with the colleague's reply or the published answer that it got.
 
-A row is the customer's, so erasure and retention take it. Drafts and gaps are worked out from the rows whenever they
-are listed, and so hold nobody's words once the rows have gone.
+A row is its customer's data, so erasure and retention delete it. Drafts and gaps are worked out from the rows,
+so they hold nobody's words once the rows have gone.
 """
 
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ class Asked(Frozen):
     at: Moment
     text: str
     query: str
-    """What it is matched by. A model puts it into English."""
+    """The text by which it is matched. A model translates it into English."""
     is_open: bool = True
     """It counts towards a draft, or with no reply towards a gap."""
     awaits_a_reply: bool = True
@@ -51,7 +51,7 @@ class Questions:
         self._database = database
 
     def add(self, asked: Asked, now: datetime) -> None:
-        """A step that is repeated adds nothing. Retention counts from `now`, so an old import is not lost at once."""
+        """Store a question, unless it is there. Retention counts from `now`, so an old import is not lost at once."""
         if not self._database.value(select(questions.c.seq).filter_by(id=asked.id)):
             place = asked.model_dump(include={"id", "customer_id", "ticket_id"})
             self._database.run(insert(questions).values(**place, **_row(asked), recorded_at=now.isoformat()))
@@ -67,18 +67,20 @@ class Questions:
         return self._find(questions.c.is_open, most=MOST)
 
     def wordings(self, answer_id: str | None = None) -> list[Asked]:
+        """The questions to which a person gave this published answer, or any published answer."""
         return self._find(questions.c.wording_of == answer_id if answer_id else questions.c.wording_of.is_not(None))
 
-    def served(self, answer_id: str | None = None) -> list[Asked]:
-        return self._find(questions.c.served == answer_id if answer_id else questions.c.served.is_not(None))
+    def served(self, answer_id: str) -> list[Asked]:
+        """The questions to which the agent gave this published answer."""
+        return self._find(questions.c.served == answer_id)
 
     def wordings_stamp(self) -> str:
-        """It changes whenever a wording comes, goes or moves, in any process."""
+        """A hash that changes whenever any process links a question to a published answer, or removes a link."""
         linked = select(questions.c.id, questions.c.wording_of).where(questions.c.wording_of.is_not(None))
         return digest([tuple(row) for row in self._database.rows(linked.order_by(questions.c.seq))])
 
     def vectors(self, some: Sequence[Asked]) -> tuple[Vectors, Vectors]:
-        """Those of the questions, and those of the replies, which are zero where there is none. They are kept."""
+        """The embeddings of the questions, and of the replies (zero where there is none). They are cached in SQL."""
         made_from = {each.id: digest(self.embedder.fingerprint, each.query, each.reply) for each in some}
         found: dict[str, Vectors] = {}
         for ids in batches(made_from):

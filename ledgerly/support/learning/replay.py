@@ -23,7 +23,7 @@ def changes_diagnosis(case: Case, tool: str, learner: Learner) -> bool:
 def diagnosis(case: Case, tools: Iterable[str], learner: Learner) -> list[str]:
     """The kinds of finding that these look-ups lead to, on the records as they stood at the time."""
     records = read_afresh(tools, learner.backend, case.customer_id)
-    then = {
+    at_the_time = {
         "charges": [charge for charge in records.charges if charge.created_at < case.at + CLOCK_SKEW],
         "refunds": [r for r in records.refunds if r.created_at <= case.at and r.reference != (case.approval_id or "")],
     }
@@ -35,6 +35,6 @@ def diagnosis(case: Case, tools: Iterable[str], learner: Learner) -> list[str]:
         policy=learner.refund_policy.in_force(case.at),
         registry=learner.registry,
         interpretation=Interpretation(requests=[request.replace(confirmed=case.action is not None)]),
-        evidence=records.replace(**then),
+        evidence=records.replace(**at_the_time),
     )
     return [finding.kind for finding in assess(turn)]
