@@ -30,19 +30,19 @@ class Check(Frozen):
 def examine(home: Path | None, *, repair: bool) -> Iterator[Check]:
     try:
         new = not (folder := read_settings().folder(home)).exists()
-        patient = _Patient(home)
+        opened = _Home(home)
     except LedgerlyError as error:
         yield Check(name="start", ok=False, detail=str(error))
         return
-    with patient.app:
+    with opened.app:
         yield Check(name="folder", ok=True, detail=f"{folder}{' did not exist, and has been made empty' * new}.")
-        yield _old_copies(patient.app._wiring.policies.files, repair=repair)
-        for name, look, mend in patient.checks():
-            check = _run(name, look)
+        yield _old_copies(opened.app._wiring.policies.files, repair=repair)
+        for name, inspect, mend in opened.checks():
+            check = _run(name, inspect)
             if not check.ok and repair and mend:
-                mended = _run(name, partial(_then, mend, look))
+                mended = _run(name, partial(_then, mend, inspect))
                 check = mended.replace(repaired=mended.ok)
-            yield check if check.ok or repair or not mend or "--repair" in check.detail else _with_way_out(check)
+            yield check if check.ok or repair or not mend or "--repair" in check.detail else _with_repair_hint(check)
 
 
 def restore(backup: Path, home: Path | None, erasures: Path | None = None) -> None:
@@ -50,13 +50,13 @@ def restore(backup: Path, home: Path | None, erasures: Path | None = None) -> No
     if read_settings().database_url:
         raise InvalidInputError(ON_POSTGRES)
     put_back(backup, read_settings().folder(home), erasures)
-    patient = _Patient(home)
-    with patient.app:
-        patient.come_round()
+    opened = _Home(home)
+    with opened.app:
+        opened.recover_after_restore()
 
 
 def _old_copies(files: PolicyFiles, *, repair: bool) -> Check:
-    """Old copies still work, so they are no failure. Left alone, they would keep a better default from arriving."""
+    """Lists unedited policy files from an earlier release. They still work, but they hide newer defaults."""
     if not (names := old_policies.unedited(files)):
         return Check(name="copies", ok=True, detail="No policy file is an unedited copy from an earlier release.")
     listed = f"Unedited copies from an earlier release: {', '.join(names)}."
@@ -66,24 +66,24 @@ def _old_copies(files: PolicyFiles, *, repair: bool) -> Check:
     return check.replace(repaired=check.ok)
 
 
-def _run(name: str, look: Callable[[], str]) -> Check:
+def _run(name: str, inspect: Callable[[], str]) -> Check:
     try:
-        return Check(name=name, ok=True, detail=look())
+        return Check(name=name, ok=True, detail=inspect())
     except LedgerlyError as error:
         return Check(name=name, ok=False, detail=str(error))
 
 
-def _then(mend: Callable[[], object], look: Callable[[], str]) -> str:
+def _then(mend: Callable[[], object], inspect: Callable[[], str]) -> str:
     mend()
-    return look()
+    return inspect()
 
 
-def _with_way_out(check: Check) -> Check:
+def _with_repair_hint(check: Check) -> Check:
     return check.replace(detail=f"{check.detail} Run `ledgerly doctor --repair`.")
 
 
-class _Patient:
-    """A home opened without the usual recovery. Each look returns what it saw, or raises what is wrong."""
+class _Home:
+    """A data folder opened without the usual recovery. Each check returns what it saw, or raises what is wrong."""
 
     def __init__(self, home: Path | None) -> None:
         token = RECOVER_ON_OPENING.set(False)
@@ -94,7 +94,7 @@ class _Patient:
         self._context, self._stores, self._memory_store = app._context, app._stores, app._memory_store
         self._eraser, self._runner = app._eraser, app._runner
 
-    def come_round(self) -> None:
+    def recover_after_restore(self) -> None:
         self._memory_store.vectors.start_over()
         self._eraser.recover()
         adopt_payments(self._context)
@@ -102,6 +102,7 @@ class _Patient:
         self.app.memory.flush()
 
     def checks(self) -> list[tuple[str, Callable[[], str], Callable[[], object] | None]]:
+        """Each check's name, the function that makes it, and the function that repairs it, if there is one."""
         return [
             ("policies", self._policies_apply, None),
             ("model", self._model_works, None),
@@ -173,19 +174,21 @@ class _Patient:
         return told
 
     def _erasures_are_finished(self) -> str:
-        return _none("Unfinished", [receipt.customer_id for receipt in self._eraser.unfinished()])
+        return _require_none("Unfinished", [receipt.customer_id for receipt in self._eraser.unfinished()])
 
     def _turns_are_finished(self) -> str:
-        return _none("Cut short", [ticket for _, ticket in self._runner.interrupted()])
+        return _require_none("Cut short", [ticket for _, ticket in self._runner.interrupted()])
 
     def _approvals_have_threads(self) -> str:
-        return _none("Waiting without checkpoints", [each.ticket_id for each in self._runner.without_a_thread()])
+        return _require_none(
+            "Waiting without checkpoints", [each.ticket_id for each in self._runner.without_a_thread()]
+        )
 
     def _payments_are_settled(self) -> str:
-        return _none("Result unknown", [entry.id for entry in self._context.ledger.unsettled()])
+        return _require_none("Result unknown", [entry.id for entry in self._context.ledger.unsettled()])
 
     def _writes_are_done(self) -> str:
-        return _none("Queued", self._memory_store.waiting())
+        return _require_none("Queued", self._memory_store.waiting())
 
 
 def _trial_ticket(app: Ledgerly) -> str:
@@ -205,7 +208,7 @@ def _trial_ticket(app: Ledgerly) -> str:
     return f"A trial ticket about a duplicate charge took {outcome.usage.calls} calls, and ended as {outcome.status}."
 
 
-def _none(state: str, ids: list[str]) -> str:
+def _require_none(state: str, ids: list[str]) -> str:
     if ids:
         raise StorageError(f"{state}: {', '.join(id or 'shared' for id in ids[:5])}{', …' * (len(ids) > 5)}.")
     return f"{state}: none."

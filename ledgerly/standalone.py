@@ -1,6 +1,6 @@
 """Memory on its own, for an agent of any kind. It opens no billing, no tickets and no runbooks.
 
-`memory/` knows no reader and no screen, so this module hands them in. `ledgerly.memory.open_memory` leads here.
+`memory/` imports no `Reader` or `Screen`, so this module supplies them. It is public as `ledgerly.memory.open_memory`.
 """
 
 import logging

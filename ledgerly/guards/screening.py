@@ -22,7 +22,7 @@ from ledgerly.memory.policy import MemoryPolicy
 from ledgerly.values import Frozen
 
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z'’]+(?: [A-Z]\w+)+")
-"""Such as Smith Dental Surgery."""
+"""A proper name, such as Smith Dental Surgery, whose words are no health detail."""
 _STANDS_ALONE = pattern(r"i|we|you|it|our|my|please|can|is|are|was|were|ha[sd]|have|invoice|charge|refund|\w+[-_]\d+")
 _ALARM = pattern(
     r"stolen|hacked|identity theft|lawyers?|solicitor|attorney|legal action|sue you|(?:file|start|raise) a chargeback"
@@ -30,6 +30,8 @@ _ALARM = pattern(
 
 
 class Sign(Frozen):
+    """A sign of a suspect sentence: it holds one of `says` and, if `about` is given, one of those too."""
+
     says: Phrases
     about: Phrases = Field(default_factory=list)
 

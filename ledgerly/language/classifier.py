@@ -23,7 +23,7 @@ from ledgerly.values import digest
 Label = TypeVar("Label", bound=str)
 
 SHORT = 12
-"""Words."""
+"""An example of at most this many words is short, and gets `Recipe.short_weight`."""
 
 
 def words_and_pairs(text: str) -> list[str]:
@@ -33,21 +33,23 @@ def words_and_pairs(text: str) -> list[str]:
 
 
 class Recipe(NamedTuple):
-    """Words and cues catch what embeddings blur, such as "twice". The weights are against the embedding's 1."""
+    """A classifier's settings. Words and cues catch what embeddings blur. The embedding's weight is 1."""
 
     tokens: Callable[[str], list[str]]
     word_weight: float
     cue_weight: float
     by_rarity: bool
     """A rare token counts for more, and one that only a single example has is left out."""
-    freedom: float
-    """scikit-learn's C."""
+    inverse_penalty: float
+    """scikit-learn's C, the inverse of the strength of regularisation."""
     short_weight: float = 1
     """How much a short example counts for. Among many letters, a plain request would otherwise be outvoted."""
 
 
-FOR_SENTENCES = Recipe(terms, word_weight=0.3, cue_weight=0.3, by_rarity=False, freedom=28)
-FOR_LETTERS = Recipe(words_and_pairs, word_weight=1.5, cue_weight=0.2, by_rarity=True, freedom=12, short_weight=4)
+FOR_SENTENCES = Recipe(terms, word_weight=0.3, cue_weight=0.3, by_rarity=False, inverse_penalty=28)
+FOR_LETTERS = Recipe(
+    words_and_pairs, word_weight=1.5, cue_weight=0.2, by_rarity=True, inverse_penalty=12, short_weight=4
+)
 
 
 class _Model(NamedTuple):
@@ -58,7 +60,7 @@ class _Model(NamedTuple):
 
 
 class Classifier(Generic[Label]):
-    """Training takes seconds, so it waits for the first use, and the user's cache folder keeps the result."""
+    """A text classifier. It is trained on first use, which takes seconds, and kept in the user's cache folder."""
 
     def __init__(
         self,
@@ -127,7 +129,7 @@ class Classifier(Generic[Label]):
         features = csr_matrix((np.concatenate(values), np.concatenate(columns), starts), dtype=np.float64)
         labels = np.repeat(np.arange(len(self._examples)), [len(some) for some in self._examples.values()])
         counts_for = [self._recipe.short_weight if len(text.split()) <= SHORT else 1 for text in texts]
-        regression = LogisticRegression(C=self._recipe.freedom, fit_intercept=False, max_iter=500)
+        regression = LogisticRegression(C=self._recipe.inverse_penalty, fit_intercept=False, max_iter=500)
         fitted = regression.fit(features, labels, counts_for)
         # Of two labels, only the second gets weights.
         weights = fitted.coef_ if len(fitted.coef_) > 1 else np.concatenate([0 * fitted.coef_, fitted.coef_])

@@ -23,7 +23,7 @@ WINDOW = 254
 MOST_WINDOWS = 8
 """Of a longer text, this many evenly spaced windows are read. Keyword search still sees all of it."""
 MANY, MOST_CORES = 16, 4
-"""This many texts at once, as in an import, are shared among the cores."""
+"""From `MANY` texts on, as in an import, embedding runs on up to `MOST_CORES` threads."""
 
 
 class Embedder:

@@ -6,7 +6,7 @@ from typing import Any
 from ledgerly.language.terms import STOP_WORDS, is_latin, words
 
 PLAINLY_ENGLISH = 0.4
-"""The share of common English words at which no model need be asked. Other languages have a few of them too."""
+"""A text with this share of English stop words is English, and the language identifier is not asked."""
 FEWEST_WORDS = 3
 """A shorter text in Latin letters may be a name, a plan or an address."""
 FAR_LIKELIER = 30

@@ -1,4 +1,4 @@
-"""Tells what a letter says from its salutation and signature. When in doubt, a line is kept."""
+"""Separates the body of a letter from its salutation and signature. When in doubt, a line is kept."""
 
 import re
 
@@ -17,7 +17,7 @@ _A_NAME = re.compile(
     r"(?:[A-Z]\w*(?: \w+){0,2},|[A-Z][\w.'’-]*"
     r"(?:,? (?:[A-Z][\w.'’-]*|x|de|van|von)){0,5}(?:(?:,| \|) .{1,30})?)"
 )
-"""Or a sign-off that is not listed, such as "Blessings,"."""
+"""A name under a letter, or a sign-off that `_SIGN_OFF` does not list, such as "Blessings,"."""
 _SPEAKS = pattern(r"i|we|me|my|our|you|please|pls|also|oh|btw|p\.?s|is|are|was|were|has|have|not|\w+n't|\w+ed")
 _SMALL_PRINT = pattern(
     r"(?<= )\||confidential|intended (?:only|solely|recipient)|addressee|registered (?:in|office|number)"
@@ -26,7 +26,7 @@ SHORTEST_SENTENCE = 4
 
 
 def body_of(text: str) -> str:
-    """Without salutation and signature, which name people and places idly, and make all of a writer's letters alike.
+    """The text without salutation and signature, which hold stray names and make a writer's letters all alike.
 
     A sentence below the signature stays, since it may be a postscript.
     """

@@ -1,4 +1,4 @@
-"""Things that software can do in two directions. An embedder finds the two nearly the same."""
+"""Pairs of opposite verbs, such as import and export, whose embeddings are nearly the same."""
 
 from ledgerly.language.sentences import pattern
 

@@ -20,7 +20,7 @@ from ledgerly.memory.observe import Claim, Job, Observation, Quarantined, Refusa
 from ledgerly.memory.retrieve import drawing, provenance
 from ledgerly.memory.retrieve.recall import Retrieval, corpus_for, exclusion
 from ledgerly.memory.store.snapshot import Snapshot
-from ledgerly.memory.update import correction, unsaying
+from ledgerly.memory.update import correction, value_removal
 from ledgerly.memory.write import links, pipeline
 from ledgerly.memory.write.queue import WriteQueue
 from ledgerly.storage.tables import imported, quarantine
@@ -108,7 +108,7 @@ class LongTermMemory:
         return pipeline.effect_of(self._writes.rehearse(customer_id), observation, reviewed=reviewed)
 
     def submit(self, customer_id: str, job: Job) -> None:
-        """Queue a turn's writes durably. They run now, or by the setting at `start_writes` or the next read."""
+        """Queue a turn's writes durably. With `background` they run at `start_writes` or the next read; else now."""
         self._writes.put(customer_id, job)
         if not self._background:
             self._writes.catch_up(customer_id)
@@ -126,7 +126,7 @@ class LongTermMemory:
         kinds: Iterable[Kind] | None = None,
         as_of: datetime | None = None,
     ) -> List[Recalled]:
-        """The best of this customer's and the shared memories, or none. A look-up reinforces nothing."""
+        """The most relevant of this customer's and the shared memories, if any is. Recalling reinforces nothing."""
         return Listing(self.explain(customer_id, query, k=k, kinds=kinds, as_of=as_of).recalled)
 
     def explain(
@@ -240,7 +240,7 @@ class LongTermMemory:
         with self._writes.write(self._owner_of(memory_id)) as writer:
             if (memory := _on(writer.snapshot, memory_id)).data.get("origin") == "file":
                 raise InvalidInputError(f"{memory.key} comes from a policy file, and would return. Remove it there.")
-            gone = unsaying.forget_everywhere(writer.snapshot, memory_id)
+            gone = value_removal.forget_everywhere(writer.snapshot, memory_id)
         if any(gone.intersection(shared.derived_from) for shared in self._store.read(None)):
             self.maintainer.find_insights()
 
@@ -263,13 +263,13 @@ class LongTermMemory:
         self._writes.flush()
 
     def maintain(self) -> Maintenance:
-        """Consolidate, decay and expire. Running it again at the same time changes nothing."""
+        """Consolidate, decay and expire. It is idempotent: a second run changes nothing until time has passed."""
         changes = self.maintainer.consolidate() + self.maintainer.decay() + self.maintainer.find_insights()
         return Maintenance(**changes, threads=self._tend_threads())
 
     @contextmanager
     def edit_shared(self) -> Iterator[SharedMemory]:
-        """An edit of the shared runbooks and lessons."""
+        """Edit the shared runbooks and lessons in one transaction."""
         with self._writes.write(None) as writer:
             yield (shared := SharedMemory(writer))
             shared.amend_runbooks()

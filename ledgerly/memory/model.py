@@ -24,8 +24,11 @@ Origin = Literal["file", "operator", "replay", "pattern", "practice"]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
+SPEAKS_FOR_THE_CUSTOMER: tuple[Source, ...] = ("customer", "operator", "record")
+"""The sources that facts are read from. What the agent said or recalled is never extracted again."""
+
 OPEN = "about:"
-"""Starts the key of a standing fact outside the profile."""
+"""The prefix of an open fact's key. An open fact is a lasting fact that is no field of the profile."""
 
 GAP = "[…]"
 """Stands where words were left out."""
@@ -72,7 +75,7 @@ class Outdated(Frozen):
 
 
 class Details(TypedDict, total=False):
-    """What only some memories have."""
+    """The contents of `Memory.data`: fields that only some memories have."""
 
     own_tags: list[str]
     """Its tags, without those taken over from related memories."""
@@ -156,7 +159,7 @@ class Memory(Shown):
     times_helped: int = 0
 
     def retention(self, now: datetime) -> float:
-        """Share of the memory that is left; each helpful recall lengthens its half-life."""
+        """The share of the memory that is left, from 1 down to 0. Helping a ticket lengthens its half-life."""
         return float(0.5 ** max((now - self.last_used_at) / timedelta(days=self.half_life_days), 0))
 
     def expired(self, now: datetime) -> bool:

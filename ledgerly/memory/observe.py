@@ -1,4 +1,4 @@
-"""The observe stage: what is offered to memory, and the two parts that its owner hands in to read and screen that."""
+"""The observe stage: the types that are offered to memory, and the `Reader` and `Screen` that its owner supplies."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -108,7 +108,7 @@ class Screen(Protocol):
         """The text without secrets or health details."""
 
     def sift(self, text: str) -> Sifted:
-        """Part the sentences that give orders or lay down rules from the rest."""
+        """Separate the sentences that give orders or lay down rules from the rest."""
 
 
 def cleaned(observation: Observation, screen: Screen) -> Observation:

@@ -48,8 +48,8 @@ class RelevanceWeights(Frozen):
 
     @model_validator(mode="before")
     @classmethod
-    def _without_what_has_gone(cls, values: object) -> object:
-        """A copy of the file from the first release has a weight for links, which no longer add to a rank."""
+    def _ignore_the_old_weight(cls, values: object) -> object:
+        """Ignore the weight `links`, which an operator's copy of the first release's file has."""
         return {name: v for name, v in values.items() if name != "links"} if isinstance(values, dict) else values
 
 

@@ -41,7 +41,7 @@ class Database(ABC):
             return connection.scalar(query)
 
     def run(self, *statements: Executable) -> None:
-        """All of them or none."""
+        """Run the statements in one transaction."""
         with self.transaction() as connection:
             for statement in statements:
                 connection.execute(statement)
@@ -58,13 +58,16 @@ class Database(ABC):
                 raise
             connection.exec_driver_sql("COMMIT")
 
+    def home_fact(self, name: str) -> Any:
+        """A named value that describes the whole database, such as which embedder made the index, or None."""
+        return self.value(select(home_facts.c.value).filter_by(name=name))
+
     def settle(self, name: str, value: object) -> Any:
-        """Record a fact about this home unless it is recorded already, and return the one that stands."""
-        standing = select(home_facts.c.value).filter_by(name=name)
-        if self.value(standing) is None:
+        """Set a `home_fact` unless it is set already, and return the stored value."""
+        if self.home_fact(name) is None:
             with suppress(IntegrityError):
                 self.run(insert(home_facts).values(name=name, value=value))
-        return self.value(standing)
+        return self.home_fact(name)
 
     def migrate(self) -> None:
         """Bring the schema up to date, in one transaction."""
@@ -94,7 +97,7 @@ class Database(ABC):
         """Leave as little of the deleted rows on disk as can be done from here."""
 
     def alone(self) -> AbstractContextManager[None]:
-        """Keeps other processes from changing the schema, where a transaction does not."""
+        """A lock for changing the schema. SQLite needs none, since its transaction keeps other processes out."""
         return nullcontext()
 
     def _connect(self) -> AbstractContextManager[Connection]:

@@ -115,7 +115,7 @@ class EmbeddedIndex(VectorIndex):
                 self._blanked[links] = seen.st_mtime_ns
 
     def _finish_swap(self) -> None:
-        """For a rebuild that died between its two renames."""
+        """Put the new index in place, if a rebuild died between its two renames."""
         if not self._folder.exists() and (built := self._folder.with_suffix(".new") / "chroma").exists():
             built.rename(self._folder)
 
@@ -142,6 +142,6 @@ def open_index(folder: Path, collections: Sequence[str]) -> VectorIndex:
 
 
 def remove_index(folder: Path) -> None:
-    """With whatever an interrupted rebuild has left beside it. Nothing may have it open."""
+    """Delete an index, and whatever an interrupted rebuild has left beside it. Nothing may have it open."""
     for path in (folder.with_suffix(".new"), folder):
         shutil.rmtree(path, ignore_errors=True)

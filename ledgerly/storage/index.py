@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 BATCH = 1000
 PAGE = 25_000
-"""Ids that are listed at once. Chroma reads past all the earlier pages for each, so they must be few."""
+"""How many ids are listed at once. For each page Chroma reads past all the earlier ones, so pages must be few."""
 GRAPH = {"space": "cosine", "max_neighbors": 4, "ef_construction": 8}
 """Memories are fetched by id and ranked exactly, so their search graph is kept as cheap to build as it can be."""
 HELP_CENTRE = "help_centre"
@@ -74,7 +74,7 @@ class VectorIndex(ABC):
 
     @abstractmethod
     def scrub(self, embedder: str, keeping: Callable[[str], Iterable[str]]) -> None:
-        """Chroma's delete leaves bytes. As far as it can be done, leave only the ids that `keeping` gives."""
+        """Rewrite the index with only the ids that `keeping` gives, where possible. Chroma's delete leaves bytes."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -26,7 +26,7 @@ CONNECT_TIMEOUT = 10
 
 
 class Postgres(Database):
-    """Also the `Locks`. Writers are kept apart by those, not by a lock on the whole database."""
+    """The database, and also the `Locks`. Advisory locks keep writers apart, since none locks the whole database."""
 
     BEGIN = "BEGIN"
 
@@ -114,7 +114,7 @@ class PostgresCheckpoints(PostgresSaver, LatestValues):
             self.prune([thread_id], strategy="keep_latest")
 
     def scrub(self) -> None:
-        """They are in the same database as the records."""
+        """Nothing to do: the checkpoints are in the records' database, which is vacuumed as a whole."""
 
     def close(self) -> None:
         self._pool.close()

@@ -46,7 +46,7 @@ class RemoteIndex(VectorIndex):
             self._find_collections(client, embedder)
 
     def scrub(self, embedder: str, keeping: Callable[[str], Iterable[str]]) -> None:
-        """The server's files are out of reach."""
+        """Nothing can be done: the server's files are out of reach."""
 
     def close(self) -> None:
         self._http.close()

@@ -27,12 +27,12 @@ def connect(path: Path) -> sqlite3.Connection:
 
 
 def _lower(text: str | None) -> str | None:
-    """SQLite's own knows only ASCII, so that "müller" would not find "MÜLLER"."""
+    """Replaces SQLite's `lower`, which knows only ASCII, so that "müller" finds "MÜLLER"."""
     return unicodedata.normalize("NFC", text).lower() if isinstance(text, str) else text
 
 
 def scrub(path: Path) -> None:
-    """Deleted rows linger in the write-ahead log, and in the gaps of pages that they were once moved from."""
+    """Vacuum the database and empty its write-ahead log. Deleted rows linger in the log and in the gaps of pages."""
     try:
         with closing(connect(path)) as connection:
             connection.execute("VACUUM")
@@ -47,7 +47,7 @@ def scrub(path: Path) -> None:
 
 
 def copy(source: Path, target: Path) -> None:
-    """What is committed, as one file with no free pages."""
+    """Copy what is committed into one file with no free pages."""
     target.touch(0o600)
     try:
         with closing(sqlite3.connect(source)) as connection:
@@ -66,7 +66,7 @@ def damage(path: Path) -> str | None:
 
 
 def in_use(path: Path) -> bool:
-    """In WAL mode every open connection holds a shared lock, even an idle one."""
+    """Whether another connection is open. In WAL mode even an idle one holds a shared lock."""
     try:
         with closing(sqlite3.connect(path, timeout=0)) as connection:
             connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")

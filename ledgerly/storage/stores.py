@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from ledgerly.errors import StorageError
 from ledgerly.settings import Settings, require_extra
+from ledgerly.storage import sqlite
 from ledgerly.storage.checkpoints import SqliteCheckpoints
 from ledgerly.storage.database import Database, Sqlite
 from ledgerly.storage.embedded_index import open_index
@@ -46,7 +47,7 @@ class Stores:
 def open_stores(
     home: Path, collections: Sequence[str], servers: Settings | None = None, *, moving: bool = False
 ) -> Iterator[Stores]:
-    """In `home`, but for those for which `servers` has a URL."""
+    """Open each store on its server if `servers` has a URL for it, and otherwise in `home`."""
     make_private(home)
     database_url, chroma_url = (servers.database_url, servers.chroma_url) if servers else (None, None)
     if not moving:
@@ -87,8 +88,14 @@ def _check_state(home: Path, embedded: bool) -> None:
         )
 
 
+def require_closed(home: Path) -> None:
+    """Raise if any process has the data folder's database open."""
+    if (home / RECORDS).exists() and sqlite.in_use(home / RECORDS):
+        raise StorageError(f"{home} is in use. Stop the server and any notebook, and try again.")
+
+
 def make_private(folder: Path) -> None:
-    """A folder with other uses, such as /tmp or the working one, keeps its mode. The files are private anyway."""
+    """Create the folder with mode 0700. One with other uses, such as /tmp or the working one, keeps its mode."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not folder.stat().st_mode & stat.S_ISVTX and folder not in (Path.cwd(), Path.home()):

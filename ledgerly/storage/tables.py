@@ -215,4 +215,4 @@ sessions = Table(
 )
 
 CUSTOMER_TABLES = [t for t in schema.tables.values() if "customer_id" in t.c and t not in (ledger, erasures)]
-"""What erasure empties. The other two hold only ids, amounts and counts."""
+"""The tables from which erasure deletes a customer. `ledger` and `erasures` hold only ids, amounts and counts."""

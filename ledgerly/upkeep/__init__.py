@@ -1,1 +1,1 @@
-"""What reaches across every store: erasure, export, retention, backups and recovery."""
+"""What reaches across every store: erasure, export, retention, backups and the move to servers."""

@@ -12,7 +12,7 @@ from ledgerly.storage import sqlite
 from ledgerly.storage.database import Sqlite
 from ledgerly.storage.embedded_index import remove_index
 from ledgerly.storage.locks import FileLocks
-from ledgerly.storage.stores import RECORDS, RESTORING, SANDBOX, THREADS, Stores, make_private
+from ledgerly.storage.stores import RECORDS, RESTORING, SANDBOX, THREADS, Stores, make_private, require_closed
 from ledgerly.storage.tables import memories, sessions, tokens
 from ledgerly.upkeep.erasure import LOG
 from ledgerly.upkeep.scratch import move_out, scratch
@@ -22,7 +22,7 @@ ON_POSTGRES = "The data is on PostgreSQL. Use pg_dump and pg_restore, as docs/pr
 
 
 def back_up(stores: Stores, target: Path) -> None:
-    """Writers wait meanwhile. The copy is what a crash at that moment would have left, so opening it mends it."""
+    """Copy the databases while writers wait. The copy is what a crash would have left, and opening recovers it."""
     home = stores.home
     if not isinstance(stores.database, Sqlite):
         raise InvalidInputError(ON_POSTGRES)
@@ -56,8 +56,7 @@ def put_back(backup: Path, home: Path, erasures: Path | None) -> None:
         if fault := sqlite.damage(backup / name):
             raise InvalidInputError(f"{backup} is not a whole backup: {name}: {fault}. Nothing was changed.")
     make_private(home)
-    if (home / RECORDS).exists() and sqlite.in_use(home / RECORDS):
-        raise StorageError(f"{home} is in use. Stop the server and any notebook, and try again.")
+    require_closed(home)
     try:
         logs = [path.read_bytes() for path in (home / LOG, backup / LOG) if path.exists()]
         logs += [erasures.read_bytes()] if erasures else []

@@ -108,7 +108,7 @@ class Eraser:
         return [receipt for receipt in known.values() if not receipt.verified_at]
 
     def delete_rows(self, customer_id: str) -> None:
-        """For each request that has not got that far. The caller holds the customer's lock."""
+        """Delete the customer's rows if an erasure is due and has not done so. The caller holds their lock."""
         checkpoints, database, erased = self._stores.checkpoints, self._stores.database, self._erased
         for receipt in (receipt for receipt in self.receipts(customer_id) if not receipt.erased):
             with self._stores.locks.hold("memory", customer_id):
@@ -127,7 +127,7 @@ class Eraser:
             self._abandon_payments(customer_id)
 
     def _finish(self, own: str | None = None) -> list[Receipt]:
-        """Raises if one cannot be verified. With `own`, only that one counts, and the others stay unfinished."""
+        """Finish every unfinished erasure. Raises if one cannot be verified; with `own`, only if that one cannot."""
         database = self._stores.database
         sweep(self._stores.home)
         if not (unfinished := self.unfinished()):
@@ -163,7 +163,7 @@ class Eraser:
         return finished
 
     def _still_holding(self, receipt: Receipt) -> list[str]:
-        noted = self._stores.database.value(select(home_facts.c.value).filter_by(name=_traces_name(receipt)))
+        noted = self._stores.database.home_fact(_traces_name(receipt))
         files = Traces.model_validate(noted).found_in(self._stores) if noted else []  # the first release noted none
         return files + ["the index"] * self._memory_store.vectors.holds_a_stray()
 
@@ -171,7 +171,7 @@ class Eraser:
         return [row.id for row in self._stores.database.rows(select(tickets.c.id).filter_by(customer_id=customer_id))]
 
     def _note(self, request: _Request) -> None:
-        """The line break comes first, so that a line which a crash tore cannot spoil the next."""
+        """Append to the log. The line break comes first, so that a line which a crash tore cannot spoil the next."""
         with open(self._log, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as log:
             log.write(b"\n" + request.model_dump_json(exclude_defaults=True).encode())
             log.flush()

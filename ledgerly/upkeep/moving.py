@@ -12,12 +12,11 @@ from ledgerly.billing import sandbox
 from ledgerly.errors import InvalidInputError, StorageError
 from ledgerly.memory.model import KINDS
 from ledgerly.settings import Settings
-from ledgerly.storage import sqlite
 from ledgerly.storage.database import Database, Sqlite
 from ledgerly.storage.embedded_index import remove_index
 from ledgerly.storage.index import BATCH, batches
-from ledgerly.storage.stores import HELP_INDEX, MOVED, RECORDS, SANDBOX, THREADS, Stores, open_stores
-from ledgerly.storage.tables import CUSTOMER_TABLES, SHARED, home_facts, ledger, memories, schema, tickets
+from ledgerly.storage.stores import HELP_INDEX, MOVED, RECORDS, SANDBOX, THREADS, Stores, open_stores, require_closed
+from ledgerly.storage.tables import CUSTOMER_TABLES, SHARED, ledger, memories, schema, tickets
 from ledgerly.upkeep.scratch import sweep
 
 
@@ -27,8 +26,7 @@ def move(home: Path, settings: Settings) -> dict[str, int]:
         raise InvalidInputError("Set LEDGERLY_DATABASE_URL and LEDGERLY_CHROMA_URL to say where the data should go.")
     if not (home / RECORDS).exists():
         raise InvalidInputError(f"{home} holds no embedded store to move.")
-    if sqlite.in_use(home / RECORDS):
-        raise StorageError(f"{home} is in use. Stop the server and any notebook, and try again.")
+    require_closed(home)
     with (
         open_stores(home, KINDS, moving=True) as source,
         open_stores(home, KINDS, settings, moving=True) as target,
@@ -38,8 +36,8 @@ def move(home: Path, settings: Settings) -> dict[str, int]:
         for database in (billing, target.database):
             sandbox.prepare(database)
         mine = source.database.settle("id", uuid4().hex)
-        embedder = source.database.value(select(home_facts.c.value).filter_by(name="embedder"))["fingerprint"]
-        if target.database.value(select(home_facts.c.value).filter_by(name="id")) != mine:
+        embedder = source.database.home_fact("embedder")["fingerprint"]
+        if target.database.home_fact("id") != mine:
             _check_empty(target.database)
             target.index.clear(embedder)
             with target.database.transaction() as connection:

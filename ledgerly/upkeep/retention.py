@@ -1,4 +1,4 @@
-"""Old threads go: their messages and checkpoints, and the customer's words wherever they were copied.
+"""Deletes old tickets: their messages and checkpoints, and the customer's words in approvals and cases.
 
 What was decided, by whom and for how much stays, and so do the memories, which age by their own rules.
 """
@@ -13,7 +13,7 @@ from ledgerly.storage.tables import messages, questions, tickets
 
 
 def expire_threads(stores: Stores, context: Context) -> int:
-    """Returns how many went. One that waits for approval stays, however old."""
+    """Returns how many tickets were deleted. One that waits for approval stays, however old."""
     cutoff = context.clock() - timedelta(days=context.memory.policy.forgetting.thread_days)
     old = select(tickets).where(tickets.c.active_at < cutoff.isoformat(), tickets.c.status != "working")
     stores.database.run(delete(questions).where(questions.c.recorded_at < cutoff.isoformat()))

@@ -18,7 +18,7 @@ HEAD = 5
 
 
 class Needle(NamedTuple):
-    """Enough to find some bytes again, and too little to read them from. So it can be kept after an erasure."""
+    """A text's first bytes, length and hash. That finds it without revealing it, so an erasure can store it."""
 
     head: str
     length: int

@@ -13,10 +13,10 @@ from ledgerly.upkeep.scan import Needle, files_holding, needle
 from ledgerly.values import Frozen
 
 IDS, PIECES = 20, 300
-"""How many of each kind are taken."""
+"""The search is for a sample: this many ids from each table, and about this many pieces of text."""
 
 _PIECE = re.compile(r"\w[\w ,.?!@-]{18,34}\w")
-"""Words that CSV and HTML leave as they are. Of two pieces in a row, a mail's line breaks spare at least one."""
+"""A piece of text that CSV and HTML do not escape. It is short, so a mail's line breaks leave some pieces whole."""
 _STORES = [f"{name}{suffix}" for name in (RECORDS, THREADS, SANDBOX) for suffix in ("", "-wal", "-shm")] + ["chroma/*"]
 """Another customer may use the same words, so these are searched for the ids alone."""
 
@@ -47,7 +47,7 @@ def traces_of(customer_id: str, stores: Stores) -> Traces:
 
 
 def _pieces(texts: list[str]) -> Iterator[str]:
-    """Without those that stand in our own examples, which `init` copies into the data folder."""
+    """The pieces to search for, except those in the shipped examples, which `init` copies into the data folder."""
     examples = (*shipped("data").glob("*.jinja"), *shipped("policies").rglob("*.*"))
     ours = "\n".join(path.read_text("utf-8") for path in examples if path.is_file())
     return (piece for text in texts for piece in _PIECE.findall(text) if piece not in ours)

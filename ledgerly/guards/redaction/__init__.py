@@ -40,7 +40,7 @@ def redact(text: str) -> str:
 
 
 def redact_within(value: Any) -> Any:
-    """Every text inside some JSON."""
+    """Redact every string inside a JSON value."""
     if isinstance(value, dict):
         return {key: redact_within(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -57,4 +57,4 @@ def _redacted(text: str) -> str:
 
 
 Redacted = Annotated[Prose, AfterValidator(_redacted)]
-"""Text as it comes in from outside, made fit to keep."""
+"""The type of text that comes in from outside. Validating it redacts its secrets."""

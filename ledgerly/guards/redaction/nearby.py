@@ -33,7 +33,7 @@ def has_its_own_label(text: str, start: int) -> bool:
 
 
 def near(label: regex.Pattern[str], value: regex.Pattern[str], text: str, reach: int = REACH) -> Iterator[Span]:
-    """The span of each value's group named `it`."""
+    """The span of each `value` that is within `reach` of a `label`, and that has no other label just before it."""
     places = [place for found in label.finditer(text) for place in found.span()]
     for found in value.finditer(text) if places else ():
         start, end = found.span("it")

@@ -1,4 +1,4 @@
-"""What the finders share."""
+"""The regular expressions that the finders of secrets share. In each, the group named `it` is the secret."""
 
 import regex
 
@@ -22,7 +22,7 @@ def compiled(source: str) -> regex.Pattern[str]:
 
 
 def spans(pattern: regex.Pattern[str], text: str) -> list[Span]:
-    """Of the group named `it`."""
+    """The span of the group named `it` in each match."""
     return [match.span("it") for match in pattern.finditer(text)]
 
 

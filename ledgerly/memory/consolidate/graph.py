@@ -1,4 +1,4 @@
-"""Maintenance as a graph, so that its steps can be watched in Studio. `memory.maintain()` takes the same ones."""
+"""Maintenance as a graph, so that its steps can be watched in Studio. `maintain()` also expires old tickets."""
 
 from collections.abc import Callable
 

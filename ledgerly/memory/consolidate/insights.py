@@ -38,7 +38,7 @@ def update_insights(writer: Writer, sightings: list[Sighting]) -> None:
     wanted = {
         "insight:" + digest(text, ids): (text, ids) for text, ids in _supported(sightings, writer.policy.consolidation)
     }
-    # Only the counts follow an insight's colon, so it is known by what comes before.
+    # Only counts follow the colon in an insight's text, so the words before it identify the insight.
     for memory in list(writer.snapshot):
         if is_insight(memory) and wanted.pop(memory.key or "", None) is None:
             writer.snapshot.remove(memory.id)

@@ -57,7 +57,7 @@ class Maintainer:
             return Counter(insights=sum(insights.is_insight(m) and m.id not in before for m in writer.snapshot))
 
     def mend_insights(self) -> int:
-        """Count again after something has been removed, if there are insights at all. Returns how many gave way."""
+        """Compute the insights again after a removal, if there are any. Returns how many were removed or replaced."""
         if held := {memory.id for memory in self._writes.read(None) if insights.is_insight(memory)}:
             self.find_insights()
         return len(held - self._writes.read(None).memories.keys())

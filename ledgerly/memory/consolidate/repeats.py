@@ -43,17 +43,13 @@ def summarise_repeats(writer: Writer) -> None:
     never outlive or misquote them.
     """
     snapshot, policy = writer.snapshot, writer.policy.consolidation
-    wanted = {
-        "recurring:" + digest([(episode.id, episode.text) for episode in group]): group
-        for group in _matters(writer)
-        if len({episode.ticket_id or episode.id for episode in group}) >= policy.repeats
-    }
+    wanted = {_summary_key(group): group for group in _matters(writer) if _tickets_in(group) >= policy.repeats}
     for memory in snapshot:
         if _is_summary(memory) and wanted.pop(memory.key or "", None) is None:
             snapshot.remove(memory.id)
     for key, group in wanted.items():
         first, last = group[0], group[-1]
-        count = len({episode.ticket_id or episode.id for episode in group})
+        count = _tickets_in(group)
         matter = first.data.get("topic") or f'"{clip(last.text, 40)}"'
         span = f"from {first.valid_from:%Y-%m-%d} to {last.valid_from:%Y-%m-%d}"
         text = f"Recurring: {matter} came up in {count} tickets, {span}."
@@ -66,8 +62,8 @@ def refresh_summaries(writer: Writer) -> None:
     """Rebuild at once if an episode behind a summary has gone or changed, without waiting for maintenance."""
     snapshot = writer.snapshot
     for summary in filter(_is_summary, snapshot):
-        sources = [_retold(snapshot.memories.get(id), writer) for id in summary.derived_from]
-        if summary.key != "recurring:" + digest([(episode.id, episode.text) for episode in sources if episode]):
+        sources = [_true_part_of(snapshot.memories.get(id), writer) for id in summary.derived_from]
+        if summary.key != _summary_key([episode for episode in sources if episode]):
             summarise_repeats(writer)
             return
 
@@ -77,7 +73,7 @@ def _matters(writer: Writer) -> list[list[Memory]]:
     episodes = [
         episode
         for memory in sorted(writer.snapshot, key=lambda memory: memory.valid_from)
-        if (episode := _retold(memory, writer)) and not episode.data.get("summary_forgotten")
+        if (episode := _true_part_of(memory, writer)) and not episode.data.get("summary_forgotten")
     ]
     by_topic: dict[str, list[Memory]] = defaultdict(list)
     for episode in episodes:
@@ -105,10 +101,19 @@ def _matters(writer: Writer) -> list[list[Memory]]:
     return [*by_topic.values(), *clusters.values()]
 
 
-def _retold(memory: Memory | None, writer: Writer) -> Memory | None:
+def _true_part_of(memory: Memory | None, writer: Writer) -> Memory | None:
+    """An episode without its outdated words, or None if the memory is no episode that still counts."""
     if memory and memory.kind == "episodic" and memory.status in ("current", "faded"):
         return memory.still_true(writer.now)
     return None
+
+
+def _summary_key(episodes: list[Memory]) -> str:
+    return "recurring:" + digest([(episode.id, episode.text) for episode in episodes])
+
+
+def _tickets_in(episodes: list[Memory]) -> int:
+    return len({episode.ticket_id or episode.id for episode in episodes})
 
 
 def _is_summary(memory: Memory) -> bool:

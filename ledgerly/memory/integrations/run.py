@@ -1,4 +1,4 @@
-"""Whose run this is. Code reads that from the run's settings, so a model can never choose the user."""
+"""The user and thread of a LangGraph run. They are read from the run's settings, so a model cannot choose them."""
 
 from collections.abc import Mapping
 from uuid import UUID

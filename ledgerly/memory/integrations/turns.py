@@ -15,7 +15,7 @@ from ledgerly.values import LONGEST_TEXT
 
 RECALLED = 8
 STANDING = 20
-"""This many of the latest facts come along unasked. "No red-eyes" resembles no request to book a trip."""
+"""This many of the latest facts are always included, since "no red-eyes" does not resemble "book me a trip"."""
 
 Node = Callable[[Any], dict[str, str]]
 

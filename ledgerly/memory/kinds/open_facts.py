@@ -69,7 +69,7 @@ def _key_by_attribute(statement: str, standing: Sequence[Memory], snapshot: Snap
     if not (found := read(statement)):
         return None
     key = _key(found.words)
-    # The first release keyed a fact by its words alone, so an older fact's attribute is read again.
+    # A fact stored by the first release is keyed by its words alone, so its attribute is read from its value.
     rival = next((fact for fact in standing if fact.key == key), None) or next(
         (f for f in standing if (its := read(f.value or "")) and _key(its.words) == key), None
     )

@@ -47,9 +47,9 @@ class Lesson(Frozen):
     before: str
     """The action that it guards."""
     read: str | None = None
-    """One effect: this tool must have been called first."""
+    """A tool that must have been called before the action. A lesson has either this or `escalate_if`."""
     escalate_if: list[Condition] = Field(default_factory=list)
-    """The other: where all of these hold, a person gets the ticket instead of a proposal."""
+    """Where all of these hold, the ticket is escalated and the action is not proposed."""
 
     @model_validator(mode="after")
     def _has_one_effect(self) -> Self:

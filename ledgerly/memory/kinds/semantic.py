@@ -5,15 +5,12 @@ This module makes a fact from a claim. `update/supersession.py` then decides whi
 
 from ledgerly.language.terms import terms
 from ledgerly.memory.kinds import open_facts
-from ledgerly.memory.model import Details, Kind, Memory, Mention
+from ledgerly.memory.model import SPEAKS_FOR_THE_CUSTOMER, Details, Kind, Memory, Mention
 from ledgerly.memory.observe import Claim, Observation
 from ledgerly.memory.update import supersession
 from ledgerly.memory.write import gate, links
 from ledgerly.memory.write.timing import timed
 from ledgerly.memory.write.writer import Writer
-
-SPEAKS_FOR_THE_CUSTOMER = ("customer", "operator", "record")
-"""The sources that facts are read from. What the agent said or recalled is never extracted again."""
 
 
 def add_facts_of(writer: Writer, observation: Observation, episode: Memory) -> None:

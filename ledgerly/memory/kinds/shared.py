@@ -106,5 +106,5 @@ class SharedMemory:
 
 
 def _marks(memory: Memory) -> list[str]:
-    """A rule that is found again has a new key, and may be worded otherwise, but rests on some of the same cases."""
+    """What identifies an entry if it is learned again. A house rule gets a new key, but shares some of its cases."""
     return [memory.key or "", memory.text, *(memory.derived_from if memory.data["origin"] == "pattern" else ())]

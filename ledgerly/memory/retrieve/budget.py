@@ -7,7 +7,7 @@ from ledgerly.language.terms import terms
 from ledgerly.memory.model import GAP
 
 SHORTEST_EXCERPT = 100
-"""Tokens. Rather than cut a memory shorter than this, recall leaves one out."""
+"""Recall leaves a memory out rather than cut it to fewer tokens than this."""
 
 
 def longest_allowed(sizes: Sequence[int], budget: int) -> int:

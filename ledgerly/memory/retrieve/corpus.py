@@ -1,4 +1,4 @@
-"""Memories laid out as arrays, so that ranking all of them exactly takes about a millisecond."""
+"""The memories that one search ranks, laid out as arrays, so that all of them can be scored exactly."""
 
 import re
 from collections import Counter, defaultdict
@@ -48,7 +48,7 @@ class Corpus:
         self.spoken_by = {name: speakers == name for name in sorted(set(speakers.tolist()) - {""})}
         self.said_at = np.array([memory.valid_from.timestamp() for memory in memories])
         self.event_at = np.array([(memory.event_at or memory.valid_from).timestamp() for memory in memories])
-        # Some memories are a little like everything. With few of them that cannot be told, so it fades in.
+        # Hubness is how much a memory resembles all the others. It is unreliable among few, so it is phased in.
         likeness = (vectors @ vectors.mean(axis=0)).astype(np.float64)
         self.hubness = (likeness - likeness.mean()) * min(len(memories) / 100, 1)
         self.tells_when = np.array([memory.event_at is not None for memory in memories])
@@ -66,7 +66,7 @@ class Corpus:
         self.replies = ((before := self.from_turn(voices, -1)) > 0) & (before != voices)
         """Whether it follows somebody else's turn."""
         self.in_dialogue = np.bincount(self._threads, self.replies)[self._threads] > 1
-        """Whether its ticket goes to and fro. A turn of a dialogue leans on its neighbours, and a letter does not."""
+        """Whether its ticket's speaker has changed twice. Only such turns get credit from nearby ones."""
 
     def __len__(self) -> int:
         return len(self.memories)
@@ -112,7 +112,7 @@ class Corpus:
         return counts
 
     def _postings_of(self, term: str) -> tuple[list[int], Scores]:
-        """A tag counts for half a word, since it may have come from a related memory."""
+        """The rows that hold a term, and its counts. A tag counts half, since it may come from a related memory."""
         counts = {row: 0.5 for row, tags in self._tagged.items() if term in tags}
         counts |= {row: self.terms[row][term] for row in self._rows_with.get(term, ())}
         return list(counts), np.fromiter(counts.values(), np.float64, len(counts))

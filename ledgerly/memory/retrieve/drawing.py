@@ -10,12 +10,12 @@ from ledgerly.memory.model import Link, Memory, node
 from ledgerly.memory.policy import Graph
 from ledgerly.memory.retrieve.neighbours import Neighbours
 
-MOST_MEMORIES, MOST_WEIGHTY = 14, 10
-ROW, GAP = 46, 100
+MOST_MEMORIES, MOST_IMPORTANT = 14, 10
+ROW_HEIGHT, COLUMN_GAP = 46, 100
 RECORD_WIDTH = 124
 MEMORY_COLUMNS = [(["episodic"], 204), (["semantic", "procedural", "reflective"], 176)]
 _LEFT_OUT = ("opened", "from", "decided_under", "related_to")
-"""Nearly every node has these, and they would hide the rest."""
+"""Relations that are not drawn. Nearly every node has them, and they would hide the rest."""
 
 
 class Box(NamedTuple):
@@ -52,10 +52,10 @@ class Drawing:
 
 
 def draw(links: Sequence[Link], memories: Sequence[Memory], graph: Graph) -> Drawing:
-    """The weightiest memories that are about a record, and the latest others, with the records that they lead to."""
+    """The most important memories that are about a record, the latest others, and the records that they link to."""
     about_a_record = {link.source for link in links if link.relation == "about"}
-    weighty = sorted((m for m in memories if node(m.id) in about_a_record), key=lambda memory: memory.importance)
-    chosen = list(dict.fromkeys(m.id for m in reversed([*memories, *weighty[-MOST_WEIGHTY:]])))[:MOST_MEMORIES]
+    by_importance = sorted((m for m in memories if node(m.id) in about_a_record), key=lambda memory: memory.importance)
+    chosen = list(dict.fromkeys(m.id for m in reversed([*memories, *by_importance[-MOST_IMPORTANT:]])))[:MOST_MEMORIES]
     shown = {node(memory.id): memory for memory in memories if memory.id in chosen}
     links = [
         link
@@ -72,10 +72,12 @@ def draw(links: Sequence[Link], memories: Sequence[Memory], graph: Graph) -> Dra
             title = " ".join(shown[name].text.split()) if name in shown else name.partition(":")[2]
             caption = kinds[name].replace("_", " ") + (f" · {shown[name].valid_from:%d %b %Y}" if name in shown else "")
             label = title if len(title) <= width // 7 else f"{title[: width // 7 - 1]}…"
-            boxes[name] = Box(kinds[name], caption, label, title, x, 24 + ROW * rows[name], width)
-        x += width + GAP if column else 0
+            boxes[name] = Box(kinds[name], caption, label, title, x, 24 + ROW_HEIGHT * rows[name], width)
+        x += width + COLUMN_GAP if column else 0
     edges = [_edge(link, boxes) for link in links if link.source in boxes and link.target in boxes]
-    return Drawing(list(boxes.values()), edges, max(x - GAP, 0) + 8, 48 + ROW * max(rows.values(), default=0))
+    return Drawing(
+        list(boxes.values()), edges, max(x - COLUMN_GAP, 0) + 8, 48 + ROW_HEIGHT * max(rows.values(), default=0)
+    )
 
 
 def _rows(kinds: dict[str, str], links: Sequence[Link], graph: Graph) -> dict[str, int]:

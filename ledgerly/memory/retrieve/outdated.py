@@ -1,4 +1,7 @@
-"""Where it could not be told whether a statement replaces an earlier one, recall puts it first and marks the other."""
+"""Finds the later statement that may have replaced a memory, where the write stage could not tell and kept both.
+
+Recall puts the later one first, and sets `possibly_outdated` on the earlier.
+"""
 
 import numpy as np
 
@@ -7,12 +10,12 @@ from ledgerly.language.phrases import compile_phrases
 from ledgerly.language.sentences import pattern
 from ledgerly.language.terms import terms
 from ledgerly.memory.attributes import ADDITION, YEAR, attribute_in, particulars
-from ledgerly.memory.model import OPEN, Memory
+from ledgerly.memory.model import OPEN, SPEAKS_FOR_THE_CUSTOMER, Memory
 from ledgerly.memory.policy import MemoryPolicy
 from ledgerly.memory.retrieve.corpus import Corpus, Mask
 
 LONGEST_STATEMENT = 200
-"""Characters. A longer episode says many things, and one change does not outdate it."""
+"""An episode with more characters than this says many things, and one change does not outdate it."""
 LATEST = 100
 """This many of the latest memories are read for a rival value."""
 
@@ -50,7 +53,7 @@ def _is_a_standing_statement(memory: Memory) -> bool:
 
 def _may_replace(new: Memory, old: Memory) -> bool:
     same_message = {new.id, *new.derived_from} & {old.id, *old.derived_from}
-    if same_message or new.source not in ("customer", "operator", "record") or (new.key and OPEN not in new.key):
+    if same_message or new.source not in SPEAKS_FOR_THE_CUSTOMER or (new.key and OPEN not in new.key):
         return False
     if new.speaker != old.speaker and new.source == old.source and new.speaker and old.speaker:
         return False

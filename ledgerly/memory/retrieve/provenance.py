@@ -1,4 +1,4 @@
-"""Why a memory exists."""
+"""A memory's provenance: where it came from and what was derived from it, as `why` returns it."""
 
 from datetime import datetime
 

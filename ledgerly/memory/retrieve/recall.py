@@ -1,6 +1,6 @@
-"""Retrieval: hard gates say what may be recalled, relevance ranks it, and other signals break ties.
+"""Recall: `exclusion` says what may not be recalled, relevance ranks the rest, and other signals break ties.
 
-Scope is the first gate, and it is structural: a corpus holds one customer's memories and the shared ones.
+No filter keeps customers apart, because none is needed: a corpus holds one customer's memories and the shared ones.
 """
 
 import re
@@ -51,7 +51,7 @@ def corpus_for(own: Snapshot, shared: Snapshot | None, embedder: Embedder, then:
     The corpus is kept on the customer's snapshot until either snapshot changes, or more words lapse.
     """
     snapshots = [each for each in ([own, shared] if own.customer_id else [shared]) if each and each.memories]
-    key, (held_key, corpus) = (shared and shared.version, bisect_right(own.lapses, then)), own.searchable
+    key, (held_key, corpus) = (shared and shared.version, bisect_right(own.lapses, then)), own.cached_corpus
     if snapshots and held_key != key:
         retold = {m.id: told for m in own if m.outdated and (told := m.still_true(then)) and told is not m}
         memories = [retold.get(memory.id, memory) for snapshot in snapshots for memory in snapshot]
@@ -61,7 +61,7 @@ def corpus_for(own: Snapshot, shared: Snapshot | None, embedder: Embedder, then:
                 vectors[row] = embedder.embed(memory.text)
         links = [link for link in own.links if link.relation != "related_to"]
         records = Neighbours(links, own.policy.graph.hubs) if links else None
-        own.searchable = key, (corpus := Corpus(memories, vectors, own.policy.profile, records))
+        own.cached_corpus = key, (corpus := Corpus(memories, vectors, own.policy.profile, records))
     return corpus
 
 

@@ -20,17 +20,17 @@ from ledgerly.memory.retrieve.corpus import Corpus, Mask, Scores
 
 DAY = 86400
 CROWD = 100
-"""Memories. From this many on, chance is allowed for in full."""
+"""From this many memories on, the whole of `chance_margin` is added to the threshold for a match."""
 SHORT_QUERY = 8
-"""Keywords. In a longer query one word weighs little anyway."""
+"""A query with more keywords than this needs no such margin, since one word weighs little in it."""
 THEME = 5
-"""How many of the best matches make the theme."""
+"""The `theme` part compares each memory with this many of the best matches."""
 _PRESENT = re.compile(r"(?i)\b(?:this|next|to(?:day|night|morrow))\b")
 
 
 @dataclass(frozen=True)
 class Query:
-    """What is asked, apart from whom and when it is asked about."""
+    """A query's text and keywords, with the speakers and the past period that it names."""
 
     text: str
     terms: list[str]
@@ -59,7 +59,7 @@ class Relevance:
     parts: dict[str, Scores]
     """Each already weighted. Their sum is the relevance."""
     sureness: Scores
-    """How plainly each memory is about the query, whatever the others are. From 0 to 1, with the bar at a half."""
+    """How surely each memory is about the query, whatever the others score. From 0 to 1; a match needs about 0.5."""
     matches: Mask
     """The memories that resemble the query closely enough on their own."""
     supported: Mask
@@ -155,7 +155,7 @@ def _keywords(query: Query, corpus: Corpus, allowed: Mask, policy: Recall) -> tu
 
 
 def _date(period: Period | None, corpus: Corpus) -> Scores:
-    """1 inside the period. People tell of things afterwards, so it falls slowly after and fast before."""
+    """1 inside the period. People tell of things afterwards, so the score falls slowly after it and fast before it."""
     if period is None:
         return np.zeros(len(corpus))
     start, end = period.start.timestamp(), period.end.timestamp()

@@ -1,4 +1,4 @@
-"""What a snapshot keeps beside its memories, so that writing one more does not mean reading all the others."""
+"""A snapshot's in-memory indexes, so that writing one more memory does not mean reading all the others."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from ledgerly.memory.model import Memory
 
 
 class Lookups:
-    """Ids by what a stored memory keeps for as long as it keeps its text."""
+    """Memory ids by key, ticket and spelling. The snapshot rebuilds them when a text changes or a memory goes."""
 
     def __init__(self, memories: Iterable[Memory]) -> None:
         self.facts: list[str] = []

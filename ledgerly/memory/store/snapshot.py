@@ -24,13 +24,13 @@ class Snapshot:
     """By id, in the order of writing."""
     links: set[Link]
     fetch_vectors: Callable[[Sequence[Memory], bool], dict[str, Vectors]]
-    """Its second argument says whether the index should have them."""
+    """Gets memories' vectors by id. Its second argument says whether to look in the index before embedding them."""
     known_vectors: dict[str, Vectors] = field(default_factory=dict)
     unindexed: set[str] = field(default_factory=set)
     """The memories whose vector in the index is missing or out of date."""
     refusals: list[Refusal] = field(default_factory=list)
     quarantined: list[Quarantined] = field(default_factory=list)
-    searchable: tuple[object, Corpus | None] = (None, None)
+    cached_corpus: tuple[object, Corpus | None] = (None, None)
     """These memories and the shared ones laid out for search, under a key that says when that is stale."""
     _lookups: Lookups | None = None
 

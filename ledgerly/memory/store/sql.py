@@ -1,4 +1,4 @@
-"""Keeps snapshots in SQL, which is the truth, and the ones in use in a cache."""
+"""Loads and saves snapshots. SQL is the source of truth, and the snapshots in use are cached."""
 
 import logging
 from collections import OrderedDict
@@ -70,7 +70,7 @@ class MemoryStore:
         self._last_erasure = None
 
     def view(self, customer_id: str | None) -> View:
-        """The current snapshots, which must not be edited. One query tells whether the cached ones still are."""
+        """The current snapshots, which must not be edited. One query tells whether the cached ones are up to date."""
         [(version, shared_version, last_erasure, queued)] = self.database.rows(_FRESHNESS, scope=customer_id or SHARED)
         if last_erasure != self._last_erasure or self.vectors.blanks_can_be_filled():
             with self._cache_lock:
@@ -115,7 +115,7 @@ class MemoryStore:
                 self.vectors.catch_up(self.read(scope or None))
 
     def waiting(self) -> list[str]:
-        """The scopes with writes in the queue, or rows still to index."""
+        """The ids of the customers, or SHARED, that have queued writes or unindexed memories."""
         queued = [row.customer_id for row in self.database.rows(select(jobs.c.customer_id).distinct())]
         return list(dict.fromkeys([*queued, *self.vectors.behind()]))
 

@@ -46,7 +46,7 @@ class MemoryVectors:
         self._check_is_due = False
 
     def check_embedder_on_opening(self) -> None:
-        """A model that cannot be had keeps nobody from a folder that has been used, since erasure needs none."""
+        """If the embedder cannot be loaded, a folder that has been used still opens, since erasure needs none."""
         try:
             self.check_embedder()
         except ModelError as error:
@@ -56,7 +56,7 @@ class MemoryVectors:
 
     def made_with(self) -> str:
         """The fingerprint of the index's embedder, if there is one yet. Removing vectors needs no more than that."""
-        stored = self._database.value(select(home_facts.c.value).filter_by(name="embedder"))
+        stored = self._database.home_fact("embedder")
         return str(stored["fingerprint"]) if stored else ""
 
     def fetch(self, wanted: Sequence[Memory], indexed: bool) -> dict[str, Vectors]:
@@ -85,7 +85,7 @@ class MemoryVectors:
         return back
 
     def catch_up(self, snapshot: Snapshot) -> None:
-        """Index what the snapshot's rows wait for. The caller holds its lock."""
+        """Index the snapshot's unindexed memories, and drop removed ones. The caller holds the customer's lock."""
         waiting = (memories.c.customer_id == (snapshot.customer_id or SHARED)) & ~memories.c.indexed
         if fresh := [snapshot[row.id] for row in self._database.rows(select(memories.c.id).where(waiting))]:
             for kind in {memory.kind for memory in fresh}:
@@ -96,7 +96,7 @@ class MemoryVectors:
         self._drop_removed()
 
     def behind(self) -> list[str]:
-        """The scopes that have rows waiting."""
+        """The ids of the customers, or SHARED, that have unindexed memories."""
         return [
             row[0] for row in self._database.rows(select(memories.c.customer_id).filter_by(indexed=False).distinct())
         ]

@@ -32,7 +32,7 @@ def correct(writer: Writer, wrong: Memory, text: str, by: str | None) -> Memory:
         if written is None or not writer.snapshot[written.id].still_true(None):
             raise InvalidInputError(_REFUSED)
         right = written
-    return _signed(writer, right, "corrected", by, {"corrects": wrong.id})
+    return _record_edit(writer, right, "corrected", by, {"corrects": wrong.id})
 
 
 def change(writer: Writer, old: Memory, text: str, at: datetime | None, by: str | None) -> Memory:
@@ -48,7 +48,7 @@ def change(writer: Writer, old: Memory, text: str, at: datetime | None, by: str 
         at or timed(Claim(quote=text, value=text), _as_said(writer, old, text, writer.now), writer.policy.writing).since
     )
     new = _restate(writer, old, text, at or max(writer.now, old.valid_from))
-    return _signed(writer, new, "changed", by, {})
+    return _record_edit(writer, new, "changed", by, {})
 
 
 def accept(writer: Writer, claim: Memory, by: str | None) -> Memory:
@@ -65,7 +65,7 @@ def accept(writer: Writer, claim: Memory, by: str | None) -> Memory:
         mentions = [mention.replace(since=since) for mention in claim.mentions]
         claim = claim.replace(valid_from=since, mentions=mentions)
     snapshot.put(claim.replace(confidence=1, source="operator" if claim.source == "inferred" else claim.source))
-    _signed(writer, claim, "accepted", by, {"accepted_at": writer.now.isoformat()})
+    _record_edit(writer, claim, "accepted", by, {"accepted_at": writer.now.isoformat()})
     supersession.resolve_timeline(snapshot, key)
     return snapshot[claim.id]
 
@@ -92,7 +92,7 @@ def _restate(writer: Writer, fact: Memory, text: str, since: datetime) -> Memory
     return semantic.store(writer, said.replace(ticket_id=None), claim.replace(since=since), key)
 
 
-def _signed(writer: Writer, memory: Memory, what: str, by: str | None, more: Details) -> Memory:
+def _record_edit(writer: Writer, memory: Memory, what: str, by: str | None, more: Details) -> Memory:
     data = writer.snapshot[memory.id].data
     edits = [*data.get("edits", []), Edit(what=what, by=by, at=writer.now.isoformat())]
     return writer.snapshot.update(memory.id, data=data | more | {"edits": edits})

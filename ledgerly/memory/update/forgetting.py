@@ -22,7 +22,7 @@ def reinforced(memory: Memory, at: datetime, policy: Forgetting) -> Memory:
 
 
 def decay(snapshot: Snapshot, now: datetime, policy: Forgetting) -> None:
-    """Expire, doubt, fade and delete. Each is a function of the time, so running it twice changes nothing."""
+    """Expire, fade and delete memories, and lower the confidence of guesses. Each depends only on `now`."""
     deleted = []
     for memory in snapshot:
         if memory.status == "current":
@@ -30,7 +30,7 @@ def decay(snapshot: Snapshot, now: datetime, policy: Forgetting) -> None:
         elif now - _left_recall_at(memory) > timedelta(days=policy.retention_days):
             deleted.append(memory)
     for memory in {memory.key: memory for memory in deleted}.values():
-        _pin_predecessors(snapshot, memory)
+        _keep_predecessors_ended(snapshot, memory)
     if deleted:
         snapshot.remove(*(memory.id for memory in deleted))
         links.retag(snapshot)
@@ -42,7 +42,7 @@ def next_change(snapshot: Snapshot, now: datetime, policy: Forgetting) -> dateti
     for memory in snapshot:
         if memory.status != "current":
             moments.append(_after(_left_recall_at(memory), policy.retention_days))
-        elif memory.confidence < 1 and memory.mentions:
+        elif _is_a_guess(memory):
             moments.append(now)  # a guess loses confidence all the time
         elif at := fades_at(memory, policy):
             moments.append(at)
@@ -52,12 +52,16 @@ def next_change(snapshot: Snapshot, now: datetime, policy: Forgetting) -> dateti
 
 def fades_at(memory: Memory, policy: Forgetting) -> datetime | None:
     """When it leaves recall, unless it helps or is confirmed before then. None if it is kept for good."""
-    if memory.confidence < 1 and memory.mentions:
+    if _is_a_guess(memory):
         left = policy.drop_guess_below / max(memory.data.get("first_confidence", memory.confidence), 1e-9)
         return _after(memory.mentions[-1].at, policy.guess_half_life_days * _half_lives_to(left))
     if memory.importance >= policy.lasting_importance:
         return None
     return _after(memory.last_used_at, memory.half_life_days * _half_lives_to(policy.fade_below))
+
+
+def _is_a_guess(memory: Memory) -> bool:
+    return memory.confidence < 1 and bool(memory.mentions)
 
 
 def _half_lives_to(share: float) -> float:
@@ -75,7 +79,7 @@ def forget(snapshot: Snapshot, memory_id: str) -> set[str]:
         gone |= more
     keys = {key for id in gone if (key := snapshot[id].key) and snapshot[id].mentions}
     for memory in [snapshot[id] for id in gone]:
-        _pin_predecessors(snapshot, memory)
+        _keep_predecessors_ended(snapshot, memory)
         gone |= _withdraw_from_sources(snapshot, memory)
     snapshot.remove(*gone)
     for memory in snapshot:
@@ -103,7 +107,7 @@ def _rests_on(memory: Memory, ids: set[str]) -> bool:
 def _aged(memory: Memory, now: datetime, policy: Forgetting) -> Memory:
     if memory.expired(now):
         return memory.replace(status="expired")
-    if memory.confidence < 1 and memory.mentions:
+    if _is_a_guess(memory):
         first = memory.data.get("first_confidence", memory.confidence)
         confidence = first * 0.5 ** max((now - memory.mentions[-1].at) / timedelta(days=policy.guess_half_life_days), 0)
         memory = memory.replace(confidence=confidence, data=memory.data | {"first_confidence": first})
@@ -119,7 +123,8 @@ def _left_recall_at(memory: Memory) -> datetime:
     return max(memory.valid_to or memory.expires_at or memory.valid_from, memory.recorded_at)
 
 
-def _pin_predecessors(snapshot: Snapshot, fact: Memory) -> None:
+def _keep_predecessors_ended(snapshot: Snapshot, fact: Memory) -> None:
+    """Before a fact is removed, mark those that it superseded, so that they do not become current again."""
     for earlier in snapshot.timeline(fact.key) if fact.key else ():
         if earlier.status == "superseded":
             snapshot.update(earlier.id, data=earlier.data | {"ended": True})

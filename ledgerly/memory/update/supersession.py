@@ -18,7 +18,7 @@ _SECOND_THOUGHT = pattern(r"stop|actually|sorry|correct\w*|chang\w+|switch\w*")
 
 
 def rank(fact: Memory) -> int:
-    """How far a fact is trusted: a verified record outranks a customer's claim, which outranks a guess."""
+    """How far a fact is trusted: a record or an operator most, then the customer, the agent, and last a guess."""
     if fact.source == "inferred" or fact.confidence < 1:
         return 0
     return {"record": 3, "operator": 3, "customer": 2, "agent": 1}[fact.source]
@@ -83,7 +83,7 @@ def resolve_timeline(snapshot: Snapshot, key: str) -> None:
         if fact.data.get("denies"):
             snapshot.update(fact.id, status="superseded", valid_to=fact.valid_from, in_conflict=False)
         else:
-            # Forgetting a fact's successor must not bring it back, so `forget` pins the end it had.
+            # Forgetting a fact's successor must not bring it back, so it keeps the end date that it had.
             ended = fact.valid_to if fact.data.get("ended") else None
             status = fact.status if fact.status in ("faded", "expired") else "scheduled" if ahead else "current"
             standing = snapshot.update(
@@ -116,7 +116,7 @@ def retract(snapshot: Snapshot, facts: list[Memory]) -> None:
 
 
 def mark_outdated(snapshot: Snapshot, facts: Iterable[Memory]) -> None:
-    """Tell each episode which of its words no longer hold, so that recall cannot repeat them as current."""
+    """Note on each fact's episodes which words no longer hold, so that recall leaves them out."""
     for fact in facts:
         ended = fact.valid_to or fact.expires_at
         for mention in fact.mentions if fact.status == "retracted" or not fact.data.get("denies") else ():

@@ -12,7 +12,7 @@ from ledgerly.values import digest
 
 
 def leave_stub(writer: Writer, marks: Iterable[str]) -> None:
-    """`marks` are what its successor will be known by. One in common is enough."""
+    """Record that a disabled entry was removed. A later entry that shares any of its `marks` starts disabled."""
     text = "Something that was switched off has been removed. If it is learned again, it starts switched off."
     observation = Observation(text=text, kind="reflective", source="operator", at=writer.now)
     data = {"switched_off": sorted(map(digest, marks))}

@@ -1,4 +1,4 @@
-"""What may be written, and on what terms. Every observation and every extracted claim is judged here."""
+"""The write gate: it refuses an observation or a claim that should not be stored, and sets a claim's confidence."""
 
 import re
 
@@ -19,14 +19,7 @@ def refuse_observation(observation: Observation, policy: Writing) -> str | None:
     text = observation.reading or observation.text
     if is_pleasantry(text) and not observation.claims:
         return "pleasantry"
-    if decision := observation.decision:
-        if not (decision.reason and decision.policy_version):
-            return "decision without its reason and policy version"
-    elif (
-        observation.source in ("agent", "operator")
-        and _tells_of_a_decision(text, policy)
-        and not (_REASON.search(text) and _POLICY.search(text))
-    ):
+    if _is_an_unexplained_decision(observation, text, policy):
         return "decision without its reason and policy version"
     if observation.kind != "episodic":
         moods = [mood(part) for part in assertions(text) if not is_pleasantry(part)]
@@ -46,7 +39,7 @@ def refuse_claim(claim: Claim, text: str) -> str | None:
     if claim.once:
         return "for one occasion"
     sentence = sentence_of(claim, text)
-    # An afterthought does not unsay it: "we are on CET, so replies may be slow".
+    # What follows the claim does not change its mood: "we are on CET, so replies may be slow".
     afterthought = _AFTERTHOUGHT.search(sentence, sentence.find(claim.quote) + len(claim.quote))
     how = mood(sentence[: afterthought.start()] if afterthought else sentence)
     return None if how == "statement" else how
@@ -59,6 +52,16 @@ def confidence(claim: Claim, observation: Observation, policy: Writing) -> float
 
 def topics(text: str, policy: Writing) -> list[str]:
     return [name for name, topic in policy.topics.items() if topic.pattern.search(text)]
+
+
+def _is_an_unexplained_decision(observation: Observation, text: str, policy: Writing) -> bool:
+    if decision := observation.decision:
+        return not (decision.reason and decision.policy_version)
+    return (
+        observation.source in ("agent", "operator")
+        and _tells_of_a_decision(text, policy)
+        and not (_REASON.search(text) and _POLICY.search(text))
+    )
 
 
 def _tells_of_a_decision(text: str, policy: Writing) -> bool:

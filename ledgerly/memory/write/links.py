@@ -15,13 +15,13 @@ def connect(writer: Writer, memory: Memory, about: Iterable[str]) -> None:
     """Link a new memory to its subjects. `relate` does the rest, for all of an edit's memories at once."""
     writer.snapshot.links.update(Link(node(memory.id), "about", subject) for subject in about)
     if writer.policy.recall.embedder_reads == "any" or is_latin(memory.text):
-        writer.unrelated.append(memory.id)
+        writer.to_relate.append(memory.id)
 
 
 def relate(writer: Writer) -> None:
     """Link each new memory to similar ones of other tickets, and let them take over each other's tags, as in A-MEM."""
     snapshot, rules = writer.snapshot, writer.policy.writing
-    if not (new := snapshot.memories.keys() & writer.unrelated):
+    if not (new := snapshot.memories.keys() & writer.to_relate):
         return
     ids = list(snapshot.memories)
     first = next(row for row, id in enumerate(ids) if id in new)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ledgerly.language.mood import is_pleasantry
 from ledgerly.language.terms import spelling
 from ledgerly.memory.kinds import episodic, semantic
-from ledgerly.memory.model import GAP, Memory
+from ledgerly.memory.model import GAP, SPEAKS_FOR_THE_CUSTOMER, Memory
 from ledgerly.memory.observe import Job, Observation, Quarantined, Retraction, Sifted, cleaned, only_from
 from ledgerly.memory.update import forgetting, retraction
 from ledgerly.memory.write import gate, links
@@ -23,6 +23,7 @@ class Effect(NamedTuple):
 
 
 def run(writer: Writer, job: Job) -> None:
+    """Apply a queued job: reinforce the memories that helped, write its observations, and add its links."""
     snapshot = writer.snapshot
     for memory_id in snapshot.memories.keys() & job.helped:
         snapshot.put(forgetting.reinforced(snapshot[memory_id], job.at, writer.policy.forgetting))
@@ -38,7 +39,7 @@ def write(writer: Writer, observation: Observation, *, reviewed: bool = False) -
         observation = observation.replace(claims=[], retracts=None, speaker="unverified sender")
     trusted = reviewed or observation.source in ("operator", "record")
     if not trusted and (sifted := writer.screen.sift(observation.text)).suspect:
-        observation = _set_aside(writer, observation, sifted)
+        observation = _quarantine_suspect(writer, observation, sifted)
         if is_pleasantry(observation.text):
             return None
     if observation.source in ("operator", "record") and not observation.reading:
@@ -80,7 +81,7 @@ def quarantine(writer: Writer, observation: Observation, reason: str) -> None:
     writer.snapshot.quarantined.append(Quarantined(id=id, customer_id=owner, reason=reason, observation=observation))
 
 
-def _set_aside(writer: Writer, observation: Observation, sifted: Sifted) -> Observation:
+def _quarantine_suspect(writer: Writer, observation: Observation, sifted: Sifted) -> Observation:
     """Quarantine each suspect sentence, to be read if it is released. Returns the rest of the observation."""
     place = observation.model_dump(include={"at", "kind", "source", "speaker", "ticket_id", "unverified"})
     for sentence, reason in sifted.suspect.items():
@@ -95,7 +96,7 @@ def _set_aside(writer: Writer, observation: Observation, sifted: Sifted) -> Obse
 
 
 def _retraction_in(writer: Writer, observation: Observation) -> Retraction | None:
-    if observation.source not in semantic.SPEAKS_FOR_THE_CUSTOMER:
+    if observation.source not in SPEAKS_FOR_THE_CUSTOMER:
         return None
     return writer.reader.retraction_in(observation.text) if observation.claims is None else observation.retracts
 

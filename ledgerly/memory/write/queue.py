@@ -36,6 +36,7 @@ class WriteQueue:
         self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="ledgerly-memory")
 
     def view(self, customer_id: str | None) -> View:
+        """The snapshots, after running queued writes and starting due facts. So a read can call the reader's model."""
         view = self.store.view(None if customer_id is None else checked(Id, customer_id, "customer_id"))
         if view.own.next_start and view.own.next_start <= self.clock():
             with self.write(customer_id):
@@ -64,7 +65,7 @@ class WriteQueue:
             repeats.refresh_summaries(writer)
 
     def rehearse(self, customer_id: str) -> Writer:
-        """An edit that is never committed."""
+        """A writer on a copy of the customer's memory that is never committed, for previews."""
         return Writer(self.read(customer_id).copy(), self._reader, self.screen, self.clock())
 
     def put(self, customer_id: str, job: Job) -> None:

@@ -19,8 +19,8 @@ class Writer:
     now: datetime
     stated: list[str] = field(default_factory=list)
     """The ids of the facts that this edit has stored or repeated."""
-    unrelated: list[str] = field(default_factory=list)
-    """The ids of the new memories that are still to be linked to their like, which takes their vectors."""
+    to_relate: list[str] = field(default_factory=list)
+    """The ids of the new memories that `links.relate` will link to similar ones when the edit ends."""
 
     @property
     def policy(self) -> MemoryPolicy:
