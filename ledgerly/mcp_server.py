@@ -9,11 +9,11 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from ledgerly.agent.tools import SaveMemory, SearchMemory, search_memory
+from ledgerly.agent.tools import SaveMemory
 from ledgerly.app import Ledgerly
 from ledgerly.errors import LedgerlyError, NotFoundError
 from ledgerly.support.look_ups import LOOK_UPS, read_afresh
-from ledgerly.support.visibility import for_a_submitter
+from ledgerly.support.visibility import for_a_model, for_a_submitter
 from ledgerly.values import Json
 
 P = ParamSpec("P")
@@ -46,8 +46,9 @@ def build_server(app: Ledgerly) -> MCPServer:
 
         return run
 
-    def search(customer_id: str, query: str) -> Json:
-        return search_memory(app.memory, customer_id, query)
+    def search_memory(customer_id: str, query: str) -> Json:
+        """Search this customer's past tickets and current facts, and the runbooks and lessons."""
+        return {"memories": for_a_model([found.memory for found in app.memory.recall(customer_id, query)])}
 
     def get_profile(customer_id: str) -> Json:
         """The customer's current facts, such as their billing owner and contact channel."""
@@ -68,7 +69,7 @@ def build_server(app: Ledgerly) -> MCPServer:
 
     for name, tool in LOOK_UPS.items():
         offer(look_up(name), name, tool.description)
-    offer(search, "search_memory", SearchMemory.__doc__)
+    offer(search_memory)
     offer(get_profile)
     offer(save, "save_memory", SaveMemory.__doc__, reads=False)
     offer(request_refund, reads=False)

@@ -13,7 +13,6 @@ from pydantic import BaseModel, ConfigDict, Field
 from ledgerly.agent.calculator import calculate
 from ledgerly.agent.context import Context
 from ledgerly.errors import InvalidInputError
-from ledgerly.memory.long_term import LongTermMemory
 from ledgerly.support.tickets import Message
 from ledgerly.support.visibility import for_a_model
 from ledgerly.values import Json, Text
@@ -76,10 +75,6 @@ class SearchMemory(Tool):
             m.key: m for m in history if m.key in keys and m.status == "superseded" and not m.data.get("denies")
         }
         return {"memories": for_a_model([*found, *replaced.values()])}
-
-
-def search_memory(memory: LongTermMemory, customer_id: str, query: str) -> Json:
-    return {"memories": for_a_model([found.memory for found in memory.recall(customer_id, query)])}
 
 
 class SaveMemory(Tool):
