@@ -88,7 +88,7 @@ def _with_default(default: Context, step: Callable[[Any, Runtime[Context]], obje
 
 
 def _edge(default: Context, choose: Callable[[State, Runtime[Context]], Any]) -> Callable[[State], Any]:
-    """LangGraph also follows an edge when a checkpoint is edited, and then it has no runtime to pass."""
+    """`choose` as an edge that finds its own context. LangGraph passes no runtime when a checkpoint is edited."""
 
     def run(state: State) -> Any:
         return choose(state, Runtime(context=getattr(get_runtime(), "context", None) or default))

@@ -48,7 +48,7 @@ class RemoteTools:
 
     def close(self) -> None:
         self._session = None
-        with suppress(Exception):  # a server that has died cannot be taken leave of
+        with suppress(Exception):  # closing raises if the server has died
             self._opened.close()
 
     def _call(self, tool: str, customer_id: str) -> CallToolResult:

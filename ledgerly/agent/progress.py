@@ -26,7 +26,7 @@ class Progress(Shown):
 
 
 def notes_on(node: str, state: State, update: Update) -> list[str]:
-    """They never quote a draft, or the objections to one."""
+    """The notes on a node's update. They never quote a draft, or the objections to one."""
     return [clip(" ".join(line.split()), LINE_TOKENS) for line in _lines(node, state, update)]
 
 

@@ -1,6 +1,7 @@
 """Makes a thread's state anew from the records, for when its checkpoints have been lost.
 
-The messages, the outcomes and the approvals are all in SQL. Only an open question is not, so it is forgotten.
+The messages, the outcomes and the approvals are all in SQL. An open question is not, and neither is which published
+answers the last reply used, so those two are forgotten.
 """
 
 from langchain_core.messages import AIMessage, HumanMessage

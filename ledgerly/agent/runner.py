@@ -92,7 +92,7 @@ class TicketRunner:
         return Thread(ticket=ticket, turns=self._context.tickets.turns(ticket.id), working=working)
 
     def interrupted(self) -> list[tuple[str, str]]:
-        """The customer and ticket of each turn that was begun, and that no living process is at."""
+        """The customer and ticket of each unfinished turn that no running process is working on."""
         found = []
         for customer_id in self._with_work_begun():
             with self._locks.hold("customer", customer_id, wait=False) as free:
@@ -187,7 +187,7 @@ class TicketRunner:
             self.graph.update_state(_thread(ticket_id), state, as_node="record")
 
     def _make_current(self, ticket_id: str) -> None:
-        """See to it that the thread has a checkpoint of today's format, if it has had a turn."""
+        """Rebuild the thread's checkpoint if it is lost, or upgrade it if it has the old format."""
         if not (old := self._checkpoints.latest_values(ticket_id)):
             self._rebuild(ticket_id)
         elif upgrade.is_old(old):

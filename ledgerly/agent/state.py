@@ -140,7 +140,7 @@ class State(BaseModel):
 
     @property
     def is_writing(self) -> bool:
-        """Code has decided, so any further tool call is the writer's."""
+        """Whether `validate` has run, so that any further tool call was made for writing the reply."""
         return bool(self.findings)
 
     @property

@@ -45,7 +45,7 @@ class Toolbox:
 
     @cached_property
     def for_writing(self) -> list[Json]:
-        """The schemas of those that remain once code has decided: the tools that read, and handing over."""
+        """The schemas of the tools that a model may call while it writes: those that read, and `escalate`."""
         gone = {*self._actions, "save_memory", "pin_memory"}
         return [schema for schema in self.schemas if schema["function"]["name"] not in gone]
 

@@ -1,1 +1,1 @@
-"""The two reasoners, `builtin` and `llm`, and the `protocol` that both follow. Only they read a message's text."""
+"""The two reasoners, `builtin` and `llm`, which interpret messages and write replies, and the `protocol` of both."""

@@ -1,4 +1,4 @@
-"""What a reasoner is asked. It proposes; code decides."""
+"""The interface between the graph and a reasoner. A reasoner only proposes, and code decides."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
@@ -12,8 +12,6 @@ from ledgerly.support.interpretation import Interpretation
 from ledgerly.support.review import Review
 from ledgerly.support.turn import Step, TurnContext
 from ledgerly.values import Json
-
-__all__ = ["Catalogue", "Interpretation", "Reasoner", "Refused"]
 
 Catalogue = Callable[[], list[Plan]]
 """Gives the plans on offer, or none if billing cannot be reached."""
@@ -38,7 +36,7 @@ class Reasoner(Reader, Protocol):
     """What the operator has added to the prompts. A reply may repeat a figure or a link from it."""
 
     def probe(self) -> str:
-        """What it is and how it will work, found by trying. It raises `ModelError` if it cannot be used."""
+        """Try the reasoner, and describe how it will work. It raises `ModelError` if it cannot be used."""
 
     def interpret(self, turn: TurnContext, known: Sequence[Memory]) -> Interpretation:
         """Read the message, once. It has at least one request. `known` holds the customer's current facts."""
@@ -50,11 +48,14 @@ class Reasoner(Reader, Protocol):
         """The next tool calls, or none when it is done. `tools` holds their schemas."""
 
     def draft(self, turn: TurnContext, findings: Sequence[Finding], refused: Refused, tools: Sequence[Json]) -> Step:
-        """The reply as the step's text, or first some calls, for more to write it from."""
+        """The reply as the step's text, or else the tool calls that it needs before it can write."""
 
     def review(
         self, turn: TurnContext, findings: Sequence[Finding], draft: str, theirs: Sequence[str]
     ) -> Review | None:
-        """What the draft says, or None for templates. `theirs` are its amounts that only the customer has named."""
+        """A model's review of the draft. The built-in reasoner returns None, since it writes only templates.
+
+        `theirs` are the draft's amounts that only the customer has named.
+        """
 
     def summarise(self, summary: str, turns: Sequence[Line], budget: int) -> str: ...

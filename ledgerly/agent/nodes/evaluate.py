@@ -35,7 +35,7 @@ def after_evaluate(state: State) -> str:
 
 
 def _checked(state: State, turn: TurnContext, context: Context) -> Update:
-    """A draft that code refuses costs no call."""
+    """The result of checking the draft. The model is asked to review it only if code has found no fault."""
     draft = state.check.draft
     check = DraftCheck(draft, turn, state.findings, context.replies, context.reasoner.own_instructions)
     faults, findings = check.by_code(), state.findings

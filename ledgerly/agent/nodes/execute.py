@@ -110,7 +110,7 @@ def _blocked(cause: str) -> Done:
 
 
 def _as_last_seen(decided: list[Approval], context: Context) -> Evidence:
-    """What the reviewer saw, with the refunds that the ledger has made since."""
+    """The records for when billing cannot be read: what the reviewer saw, with the refunds made since."""
     made = [
         Refund(
             id=entry.refund_id,

@@ -40,7 +40,7 @@ def receive(state: State, runtime: Runtime[Context]) -> Update:
 
 
 def after_receive(state: State) -> str:
-    """A new turn has no reply yet. One that has was turned away, and what waited for approval still does."""
+    """A reply at this point means that the message was refused. The thread then goes back to any pending approval."""
     return if_waiting(state) if state.reply else "read_memory"
 
 
@@ -49,7 +49,7 @@ def _unanswered(messages: Sequence[AnyMessage]) -> list[AnyMessage]:
 
 
 def _message(state: State, text: str, context: Context) -> Message:
-    """The ticket is the thread. A graph that runs with no checkpointer has none, so each run is a new ticket."""
+    """The input as a `Message`. The thread's id is the ticket's, and a run without a thread is a new ticket."""
     ticket_id = str(get_config()["configurable"].get("thread_id") or new_ticket_id())
     customer_id = state.customer_id or context.customer_for(state.turn.message.customer_id if state.turn else "")
     return new_message(
@@ -58,7 +58,7 @@ def _message(state: State, text: str, context: Context) -> Message:
 
 
 def turn_for(message: Message, context: Context) -> TurnState:
-    """What stands as a message's turn begins. If it is being answered again, its own approvals are not yet there."""
+    """The state at the start of a message's turn. If the turn runs again, the approvals that it opened are left out."""
     ticket, approvals = context.tickets.get(message.ticket_id), context.approvals.in_brief(message.customer_id)
     return TurnState(
         message=message,

@@ -45,7 +45,10 @@ def route(state: State, runtime: Runtime[Context]) -> Update:
 
 
 def _without_suspect_sentences(read: Interpretation, text: str, screening: Screening) -> Interpretation:
-    """No fact, rule or question is taken from them. A request about money stands, since the records decide it."""
+    """The interpretation without facts, pins or questions from sentences that look like prompt injection.
+
+    A request about money is kept, since the records decide it.
+    """
     kept = screening.sift(text).kept
     return read.replace(
         requests=[r.replace(quote=screening.sift(r.quote).kept) if r.intent in ONLY_TALK else r for r in read.requests],

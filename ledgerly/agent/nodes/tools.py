@@ -76,7 +76,7 @@ def _the_rest(calls: list[ToolCall], message: Message, context: Context) -> Evid
 
 
 def _narrowed(read: Evidence, rest: Evidence, named: Sequence[RecordRef]) -> Evidence:
-    """The choice is made from all of the records, so that look-ups in different rounds agree on it."""
+    """A long history cut to the records that matter. They are chosen from all of it, so that every round agrees."""
     return Evidence(**{name: some for name, some in in_view(rest.with_records(read), named) if getattr(read, name)})
 
 

@@ -45,7 +45,7 @@ def validate(state: State, runtime: Runtime[Context]) -> Update:
 
 
 def named(finding: Finding, evidence: Evidence, context: Context) -> Finding:
-    """News of an approval needs no look-up, so its records are named from what the reviewer sees."""
+    """The finding with its records named as a customer knows them. A pending approval supplies its own records."""
     if finding.waiting_on:
         finding = with_names(finding, context.approvals.get(finding.waiting_on).evidence)
     return with_names(finding, evidence)

@@ -1,6 +1,6 @@
 """A few English patterns, for the worst that a reply can say. They hold even if the model's review approves anything.
 
-Each is narrow, so that it refuses no honest reply. Every other wording, and every other language, is the review's job.
+Each is narrow, so that an honest reply seldom trips it. Other wordings and other languages are left to the review.
 """
 
 import re
@@ -40,7 +40,7 @@ _TOOL = pattern(*LOOK_UPS, "issue_refund|change_plan|search_policy|(?:search|sav
 
 
 def false_claims(text: str, turn: TurnContext, findings: Sequence[Finding]) -> Iterator[str]:
-    """`text` is the draft without what it quotes."""
+    """An objection for each claim that the records do not support. `text` is the draft without what it quotes."""
     open_now = any(finding.proposal or finding.waiting_on for finding in findings)
     on_record = any(refund.status == "succeeded" for refund in turn.evidence.refunds)
     refused = any(finding.decision or finding.ground or finding.kind == "was_rejected" for finding in findings)

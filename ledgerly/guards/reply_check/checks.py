@@ -81,7 +81,7 @@ class DraftCheck:
                 yield f"Nothing has been done about this. Ask what the note asks, or pass it on: {request.search_text}"
 
     def _offers(self, review: Review) -> Iterator[str]:
-        """A yes must mean to us what it means to the customer."""
+        """Objections to the draft's offers. A later yes must mean to the code what it means to the customer."""
         held, offers_more = held_offer(self._findings), review.offer in ("a_colleague", "something_else")
         if held and held.question and not held.question.optional and review.offer != "the_held_offer":
             yield f"The reply must ask this, and invite no other yes: {' '.join(self._replies.lines(held))}"
@@ -90,7 +90,7 @@ class DraftCheck:
 
     @cached_property
     def _is_reworded(self) -> bool:
-        """A draft in the templates' own words has only the figures that code put there."""
+        """Whether the draft has words beyond the templates'. If it has none, all of its figures came from code."""
         rest = _without(self._draft, [*self._lines, self._replies.sign_off, *self._replies.greetings])
         return any(map(str.isalnum, rest))
 

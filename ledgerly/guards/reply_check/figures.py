@@ -67,7 +67,7 @@ class FigureCheck:
         return list(dict.fromkeys(amount.written for amount in self._unbacked_amounts))
 
     def gives(self, value: Decimal) -> bool:
-        """A bare number counts, since the draft may have a word for the currency that we do not know."""
+        """Whether the draft states this amount. A bare number counts, since we may not know its currency word."""
         return value in (*(amount.value for amount in self.draft.amounts), *self.draft.numbers)
 
     # Amounts

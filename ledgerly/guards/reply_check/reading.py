@@ -92,7 +92,10 @@ def read(texts: Iterable[str], currencies: Iterable[str], language: str | None =
 
 
 class _Reader:
-    """Each figure is blanked out once it is read, so that the 22 of "22 December" is not also a number."""
+    """Reads figures with one vocabulary.
+
+    Each figure is blanked out once it is read, so that the 22 of "22 December" is not also a number.
+    """
 
     def __init__(self, words: Vocabulary) -> None:
         self._words = words
@@ -184,7 +187,7 @@ _reader = lru_cache(maxsize=64)(_Reader)
 
 
 def _any_of(words: Iterable[str], *, whole: bool = True) -> str:
-    """A word must stand alone, unless its script has no spaces between words."""
+    """A pattern for any of the words. Each must stand alone, unless its script has no spaces between words."""
     alike = defaultdict(list)
     for word in sorted(words, key=lambda word: (-len(word), word)):
         before = f"(?<!{_LETTER})" if whole and re.match(_LETTER, word) else ""

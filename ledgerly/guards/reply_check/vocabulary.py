@@ -40,7 +40,7 @@ class Vocabulary:
 
 @lru_cache(maxsize=64)
 def vocabulary(languages: frozenset[str], currencies: frozenset[str]) -> Vocabulary:
-    """Of these languages and English. Only the given and the commonest currencies are known by name."""
+    """The words of these languages and of English. Only the given and the commonest currencies are known by name."""
     english = Locale("en")
     others = list(_locales(languages - {"en"}))
     months, units, signs, names = dict[str, int](), dict[str, int](), defaultdict(set), defaultdict(set)

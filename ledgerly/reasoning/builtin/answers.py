@@ -60,7 +60,7 @@ def answer_to(question: Question, text: str) -> Answer | None:
 
 
 def answer_to_colleague(question: Question, text: str, intents: Sequence[str]) -> Answer | None:
-    """None only for mere thanks, and for a new request after an answer that asked nothing."""
+    """What the text says to a colleague's reply. None for mere thanks, or a new request if the reply asked nothing."""
     asked = "?" in question.text
     if _YES.match(text) or (asked and _NOD.match(text)):
         return "yes"
@@ -73,7 +73,7 @@ def answer_to_colleague(question: Question, text: str, intents: Sequence[str]) -
 
 
 def did_not_help(text: str, intents: Sequence[str]) -> bool:
-    """For the message after an answer. Only what comes before a change of subject counts."""
+    """Whether the message after an answer says that it did not help. Only what precedes a change of subject counts."""
     verdict = _ANOTHER_MATTER.split(text)[0]
     if _IT_HELPED.search(verdict) and not _BUT.search(verdict):
         return False

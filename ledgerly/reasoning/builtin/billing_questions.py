@@ -40,6 +40,6 @@ def question_in(text: str, chances: Mapping[str, float]) -> str | None:
 
 
 def _about_a_bare_code(text: str) -> bool:
-    """ "What is AB-1234 for?" means nothing to an embedding. The codes that we give customers are invoice numbers."""
+    """Whether it asks only "What is AB-1234 for?", which means nothing to an embedding. Such a code is an invoice."""
     rest = CODE.sub("", text)
     return rest != text and bool(cues.WHAT_FOR.search(text)) and len(terms(rest)) <= FEW_WORDS

@@ -140,7 +140,10 @@ class Details:
         return request.replace(wants="information") if only_wonders else request
 
     def with_what_was_said_before(self, request: Request, turn: TurnContext) -> Request:
-        """ "The plan that I asked about" is the last one priced. Any other figure from the past is for a person."""
+        """The request, completed from earlier messages.
+
+        "The plan that I asked about" is the last one priced. Any other figure from the past is left to a person.
+        """
         current = turn.profile.get("plan")
         unnamed = request.plan is None or (
             request.plan == current and not names(request.quote, current, self._catalogue())
@@ -210,7 +213,7 @@ def _records(text: str, at: datetime) -> RecordRef:
 
 
 def _about_a_bill(request: Request, at: datetime) -> Request:
-    """What a bill is compared with, as in "higher than last month", is not the bill that is meant."""
+    """The request with the bill that it means, which is not the one compared with in "higher than last month"."""
     walks_through = request.intent == "unexpected_charge" and len(amounts_in(request.quote)) > 2
     if not (walks_through or cues.DIFFERS.search(request.quote)):
         return request.replace(about=_records(request.quote, at))
@@ -234,13 +237,13 @@ def _about_money(request: Request, question: Question | None) -> Request:
 
 
 def _asks_for_money(text: str) -> bool:
-    """ "I am not looking to have it reversed" does not. "I have not had it back" and "why not refund it?" do."""
+    """Whether it asks for money back. "I have not had it back" does, and "I am not looking for a refund" does not."""
     said = (clause for sentence in sentences(text) for clause in clauses(sentence))
     return any((word := _ASKS_FOR_MONEY.search(c)) and not _NOT_AFTER.search(c[: word.start()]) for c in said)
 
 
 def _about_the_money(text: str) -> str:
-    """In a long letter, "most of October" asks for no part of anything."""
+    """The text, or of a long letter the sentences about money. Its "most of October" asks for no partial refund."""
     said = sentences(text)
     bears = (s for s in said if asks(s) or cues.MONEY.search(s) or _COULD_SET_A_SUM.search(s) or AMOUNT.search(s))
     return " ".join(bears) if len(said) > LONG_LETTER else text

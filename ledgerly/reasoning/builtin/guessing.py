@@ -66,7 +66,7 @@ class Guesser:
         return self._own_intent(guess, read) or guess
 
     def _own_intent(self, guess: Guess, text: str) -> Guess | None:
-        """A user's intent has few examples, and it is carved out of what would otherwise go to a person."""
+        """One of the user's intents, if the text is like its examples. They have too few for the classifier alone."""
         general = guess.intent in (*UNPLACED, "other_request", *self._own_intents)
         if not self._own_intents or (guess.chance >= SURE and not general and guess.of(*self._own_intents) < POSSIBLE):
             return None

@@ -47,7 +47,7 @@ class Interpreter:
         )
 
     def _is_only_mentioned(self, claim: Claim, turn: TurnContext) -> bool:
-        """In a letter about something else, "he has a new phone" is no wish to be rung."""
+        """Whether a choice is named only in passing. "He has a new phone" is usually no request to be called."""
         field = turn.registry.profile.get(claim.key or "")
         sentence = next((each for each in sentences(turn.message) if claim.quote in each), claim.quote)
         return bool(field and field.choices) and not self._router.may_be_an_update(sentence)

@@ -122,5 +122,5 @@ def only_asks(text: str) -> bool:
 
 
 def _is_overview(text: str) -> bool:
-    """ "What do you know about us?" asks for everything, and so resembles nothing."""
+    """Whether it asks for everything on file, as "What do you know about us?" does. No search would answer that."""
     return set(terms(text)) <= _ABOUT_NOTHING_SPECIAL

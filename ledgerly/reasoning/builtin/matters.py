@@ -1,4 +1,4 @@
-"""Cuts a letter into its matters. Each is an ask with the background that leads up to it."""
+"""Splits a long message into its matters. A matter is one question or request, with the background before it."""
 
 import re
 
@@ -73,12 +73,12 @@ def matters_in(text: str, embedder: Embedder) -> list[str]:
 
 
 def is_outright(sentence: str) -> bool:
-    """ "I need every pair of hands" may ask for something, or only lead up to the question."""
+    """Whether the sentence plainly asks. "I need every pair of hands" may only lead up to the question."""
     return "?" in sentence or mood(sentence) == "question" or not _ONLY_LEADS_UP.search(sentence)
 
 
 def stands_alone(sentence: str) -> bool:
-    """ "Where do I find it?" does not."""
+    """Whether the sentence makes sense without those before it. "Where do I find it?" does not."""
     words = len(set(terms(sentence)))
     return words >= 8 or (words >= 2 and not _REFERS_BACK.search(sentence))
 

@@ -136,7 +136,10 @@ class PersonalReader:
         return holding[0] if len(holding) == 1 else None
 
     def _thought_better_of(self, said: Said, text: str, known: Sequence[Memory]) -> str | None:
-        """Someone can like both short flights and morning flights, so it takes second thoughts to replace one."""
+        """The id of the known taste that the user has changed their mind about.
+
+        Someone can like both short flights and morning flights, so one replaces the other only if the text says so.
+        """
         if said.is_against or ADDITION.search(said.clause) or not self._find(self._rules.second_thoughts, text):
             return None
         earlier = ((fact.id, old) for fact in reversed(known) for old in self._read(fact.text))

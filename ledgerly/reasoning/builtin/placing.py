@@ -44,7 +44,7 @@ class Routed(NamedTuple):
 
 
 def place(text: str, guess: Guess, facts: Sequence[Claim], guesser: Guesser) -> Routed:
-    """Only a matter that asks for nothing is an update or small talk, whatever facts it states in passing."""
+    """The matter's intent. It is an update or small talk only if it asks for nothing, whatever facts it states."""
     intent, chance, said = guess.intent, guess.chance, sentences(text)
     more_to_it = "?" in text or cues.UNRESOLVED.search(text) or cues.ORDERS_MORE_THAN_WORDS.search(text)
     if cues.AUTOMATIC.match(text) or (
@@ -96,13 +96,13 @@ def as_a_request(text: str, guess: Guess) -> Routed:
 
 
 def doubted(request: Routed) -> Routed:
-    """A person looks too if it wants more than an answer: a call, a deadline worked out, or something done."""
+    """The request, marked unsure if it wants a call, a deadline worked out or something done. A person then looks."""
     orders = request.intent in ONLY_READ and cues.ORDERS_MORE_THAN_WORDS.search(request.text)
     more = orders or cues.CALLS_FOR_A_PERSON.search(request.text) or cues.CUT_OFF_WHEN.search(request.text)
     return request._replace(unsure=True) if more else request
 
 
 def _only_supposes(text: str) -> bool:
-    """ "If we are ever charged twice, what happens?" reports no charge."""
+    """Whether it only supposes a charge. "If we are ever charged twice, what happens?" reports none."""
     about_money = [sentence for sentence in sentences(text) if cues.MONEY.search(sentence)]
     return bool(about_money) and all(mood(each) == "hypothetical" and cues.ONE_DAY.search(each) for each in about_money)

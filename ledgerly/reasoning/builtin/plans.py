@@ -94,7 +94,7 @@ def _intervals(text: str) -> str:
 
 
 def _by_place(text: str, plans: Sequence[Plan], current: str | None) -> str | None:
-    """ "The cheapest" and "the next one up", among the plans that are billed as the current one is."""
+    """The plan meant by "the cheapest" or "the next one up", among those that are billed as the current one is."""
     if (place := next((name for name, cue in _PLACES.items() if cue.search(text)), None)) is None:
         return None
     held = next((plan for plan in plans if plan.id == current), None)

@@ -116,7 +116,10 @@ class RequestFinder:
 
 
 def merged(requests: Sequence[Routed]) -> list[Routed]:
-    """ "Billed twice. Please refund it. Why did it happen?" is one request, unless a renewal is named too."""
+    """The requests without those that another covers.
+
+    "Billed twice. Please refund it. Why did it happen?" is one request, unless a renewal is named too.
+    """
     said = {request.intent: request.text for request in requests}
     main = next((intent for intent in MAY_REFUND if intent in said), None)
     covered = {*MAY_REFUND} - {main} if main else set()
@@ -142,7 +145,7 @@ def _overlaps(text: str, others: Sequence[str]) -> bool:
 
 
 def _is_meant(intent: str, segment: str) -> bool:
-    """ "If this goes on we will cancel" is a warning, and no cancellation."""
+    """Whether the segment really asks for the intent. "If this goes on we will cancel" is only a warning."""
     supposes = mood(segment) == "hypothetical" and "please" not in segment.lower()
     supposes = supposes and ("?" not in segment or bool(cues.ONE_DAY.search(segment)))
     not_yet = intent in ("plan_change", "cancellation") and cues.NOT_YET.search(segment)
@@ -151,7 +154,7 @@ def _is_meant(intent: str, segment: str) -> bool:
 
 
 def _is_background(part: Guess, segment: str, whole: Guess, text: str) -> bool:
-    """Out of its letter, background can read like a complaint, and a detail like another question."""
+    """Whether a segment is only background, though read alone it sounds like a complaint or another question."""
     ours = cues.WE_PAID.search(segment)
     theirs = cues.THEIR_CLIENT.search(text) and whole.intent in FOR_THE_HELP_CENTRE and not ours
     if part.intent in MAY_REFUND and (theirs or not cues.MONEY.search(text)):
@@ -181,7 +184,7 @@ def _is_apart(segment: str, guess: Guess, intents: set[str]) -> bool:
 
 
 def _goes_on(before: Routed, request: Routed, guess: Guess) -> bool:
-    """ "Did you raise prices?" has little in common with "why is it 33.47?", but it is no new matter."""
+    """Whether a request continues the one before, as "Did you raise prices?" does after "Why is it 33.47?"."""
     if {before.intent, request.intent} <= {*MAY_REFUND}:
         return not (AMOUNT.search(request.text) or "renewal" in request.text.lower())
     if before.intent == request.intent:

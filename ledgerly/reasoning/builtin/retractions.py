@@ -56,7 +56,7 @@ _POINTS_BACK = pattern("he|she|it|that|they|one|there|here|never (?:was|were|hav
 
 
 def any_retraction_in(text: str) -> Retraction | None:
-    """Also those that are one only if they name something on file, and so say nothing about what a message is for."""
+    """A retraction of any kind. Unlike `retraction_in`, it has those that count only if they name a stored fact."""
     return _of_a_detail(text) or retraction_in(text) or _never_true(text)
 
 

@@ -1,4 +1,7 @@
-"""The built-in router. It first reads a message as a move in its conversation, and otherwise as a letter."""
+"""The built-in router, which gives a message its intents.
+
+It first tries the message as a response to the conversation so far, and otherwise reads it as a new letter.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -98,7 +101,7 @@ class Router:
         return [request, *others]
 
     def _once_more(self, text: str, guess: Guess, turn: TurnContext, facts: Sequence[Claim]) -> list[Routed]:
-        """ "The problem I reported before is back" sounds like a fault in the product, but names none."""
+        """The requests in a message about a recurrence. If it names no problem, it takes the earlier one's intent."""
         vague = guess.intent in NO_REQUEST or guess.chance < SURE
         names_nothing = vague or (cues.LAST_TIME.search(text) and guess.intent in (*_SAYS_LITTLE, "faq"))
         earlier = _earlier_intent(turn)
@@ -161,7 +164,7 @@ def _chases_a_refund(text: str, guess: Guess, turn: TurnContext) -> str | None:
 
 
 def _looks_back(text: str, guess: Guess, turn: TurnContext) -> bool:
-    """ "Remind me what that $80 was" and "how do I change the card on file?" only sound like questions to memory."""
+    """Whether it asks about the past. "Remind me what that $80 was" only sounds so, and is for billing."""
     of_memory = TOLD_BEFORE.search(text) or fields_named(text, turn.registry.profile)
     of_something_else = (
         AMOUNT.search(text) or cues.IN_GENERAL.search(text) or guess.of("subscription_question") >= LIKELY
@@ -170,7 +173,7 @@ def _looks_back(text: str, guess: Guess, turn: TurnContext) -> bool:
 
 
 def _asks_what_we_know(text: str, guess: Guess, turn: TurnContext) -> bool:
-    """ "Are we tax exempt?" reads like a question about tax, but memory holds the answer."""
+    """Whether memory holds the answer, as to "Are we tax exempt?", which reads like a question about tax."""
     if not cues.ABOUT_US.search(text) or any(mood(s) != "question" for s in sentences(text)):
         return False
     asked = set(terms(text)).difference(terms("many much"))
@@ -184,7 +187,7 @@ def _only_thanks(clause: str) -> bool:
 
 
 def _asks_about_a_rejection(clause: str, turn: TurnContext) -> bool:
-    """ "Why was it declined?" is about our reviewer's decision, if that is the latest news and no card is named."""
+    """Whether "Why was it declined?" means our reviewer's decision: that is the latest news, and no card is named."""
     if not turn.approvals or (last := turn.approvals[-1]).status != "rejected" or cues.CARD.search(clause):
         return False
     bare = last.ticket_id == turn.ticket_id and len(terms(clause)) <= 1

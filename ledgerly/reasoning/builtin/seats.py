@@ -43,7 +43,10 @@ class Seats(TypedDict, total=False):
 
 
 def seats_in(text: str, *, people_count: bool) -> Seats:
-    """With `people_count`, "30 people" are seats too. That suits a quote, and is too bold for an order."""
+    """The seats that the text names.
+
+    With `people_count`, "30 people" are seats too. That suits a quote, and is too bold for an order.
+    """
     noun = f"(?:{SEAT}|{_PERSON}|team|headcount)" if people_count else SEAT
     text = _NO_COUNT.sub("", AMOUNT.sub("", _ONE.sub(_as_a_number, alpha2digit(text, "en", 0))))
     if not pattern(noun).search(text):

@@ -35,7 +35,10 @@ def fault_in(answer: AIMessage) -> str | None:
 
 
 def text_of(answer: AIMessage) -> str:
-    """Some chat templates open the reasoning themselves, so only its closing tag is in the answer."""
+    """The answer's text, without the model's reasoning.
+
+    Some chat templates open the reasoning themselves, so only its closing tag may be in the answer.
+    """
     if isinstance(answer.content, list):  # OpenAI's models also think aloud, in what they call commentary
         said = [block for block in answer.content if isinstance(block, str) or block.get("phase") != "commentary"]
         answer = answer.model_copy(update={"content": said})

@@ -68,7 +68,7 @@ class Chat:
         return answer
 
     def _call(self, runnable: Callable[[], Runnable[Any, Any]], messages: Sequence[BaseMessage], usage: Usage) -> Any:
-        """Attempts are made here and not in the client, which would go on with them after we had given up."""
+        """Invoke the model, with retries. The client's own are off, since they would go on after our deadline."""
         usage.calls += 1
         deadline = time.monotonic() + self._timeout * (self._retries + 1) + LONGEST_BACK_OFF * self._retries + 1
         attempt = 0
@@ -99,7 +99,7 @@ def _before(deadline: float, invoke: Callable[[], Any]) -> Any:
 
 
 def _without_its_own_retries(model: BaseChatModel) -> BaseChatModel:
-    """A copy, since the model may be the user's."""
+    """The model with its client's retries switched off. It is a copy, since the model may be the user's."""
     if isinstance(model, BaseChatOpenAI):
         client = model.root_client and model.root_client.with_options(max_retries=0)
         return model.model_copy(update={"root_client": client, "client": client.chat.completions}) if client else model

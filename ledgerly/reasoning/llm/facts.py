@@ -1,4 +1,4 @@
-"""A model reads the facts in a message. A value that is not in the message is dropped."""
+"""A model extracts the facts in a message. A `verbatim` profile value that is not in the message is dropped."""
 
 import logging
 import re

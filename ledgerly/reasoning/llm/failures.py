@@ -52,12 +52,12 @@ def pause_after(error: Exception, attempt: int) -> float | None:
 
 
 def _is_refused(error: Exception) -> bool:
-    """llama.cpp answers 500 to tools that it cannot use."""
+    """Whether the server will never take this request. llama.cpp answers 500 to tools that it cannot use."""
     return (status := _status(error)) in (400, 404, 422, 501) or (status == 500 and "tool" in str(error).lower())
 
 
 def _is(error: Exception, *words: str) -> bool:
-    """By the names of its classes and its cause's, since each provider's client has classes of its own."""
+    """Whether a class of the error or its cause has one of the words in its name. Providers share no classes."""
     names = (kind.__name__ for each in (error, error.__cause__) for kind in type(each).__mro__)
     return any(word in name for name in names for word in words)
 

@@ -128,7 +128,7 @@ def _result(call: ToolCall, turn: TurnContext, findings: Sequence[Finding]) -> s
 
 
 def _for_the_customer(turn: TurnContext) -> TurnContext:
-    """Without runbooks, lessons and the team's notes. Whatever the writer is shown, it may tell."""
+    """The turn without runbooks, lessons and the team's notes, since the writer may repeat whatever it is shown."""
     theirs = [entry for entry in turn.recalled if entry.memory.customer_id and may_be_quoted(entry.memory)]
     return replace(turn, recalled=theirs)
 

@@ -1,4 +1,4 @@
-"""The reasoner that most users run: an LLM that interprets, calls tools, drafts, checks, extracts and summarises."""
+"""The LLM reasoner: it interprets, calls tools, drafts, reviews, extracts facts and summarises."""
 
 import logging
 from collections.abc import Sequence
@@ -127,7 +127,7 @@ def _is_undecided(turn: TurnContext) -> bool:
 
 
 def background(turn: TurnContext, findings: Sequence[Finding]) -> list[ToolCall]:
-    """What the writer would ask for first: the articles and the memories on each request, and the account."""
+    """The calls that code makes before a model writes: the articles and memories on each request, and the account."""
     asked = [r for r in turn.requests if r.intent not in (*CHATTER, "withdrawal", "human_request")]
     queries = [request.search_text for request in asked if request.search_text.strip()]
     if any(f.refunded or f.ground or f.kind in ("waiting", "refund_pending") for f in findings):

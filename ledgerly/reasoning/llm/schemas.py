@@ -1,6 +1,7 @@
 """What the model is asked to fill in, and how that becomes an `Interpretation`.
 
-Nothing in an answer is taken on trust: a quote, an id or a value that is not in the message is dropped.
+The answer is compared with the message. A quote or a pin that is not in it is dropped, and an id that is not in it
+counts only as a possible one.
 """
 
 from collections.abc import Sequence

@@ -81,7 +81,7 @@ def call_ids(message: AIMessage) -> list[str]:
 
 
 def _calls_in(answer: AIMessage, offered: set[str]) -> list[ToolCall]:
-    """One for each that the model made, since a provider refuses a call without its result."""
+    """A `ToolCall` for every call in the answer, even a bad one, since providers refuse a call without its result."""
     calls = []
     for number, call in enumerate(answer.tool_calls):
         result = None
