@@ -75,6 +75,25 @@ def test_a_reviewer_lowers_one_request_and_rejects_another(ledgerly, samples):
     assert "still in use" in ledgerly("approvals", "--history").stdout
 
 
+def test_approve_succeeds_when_the_refund_is_paid_and_a_person_must_end_the_subscription(ledgerly, samples):
+    ledgerly("run", samples["tickets"], "--billing", samples["billing"])
+    [renewal] = (each for each in lines(ledgerly("approvals", "--json")) if each["ground"] == "annual_renewal")
+
+    paid = ledgerly("approve", renewal["id"], "--json")
+
+    assert "please end it" in lines(paid)[0]["escalation"]
+    assert paid.exit_code == 0
+
+
+def test_approve_fails_when_a_guard_stops_the_refund(ledgerly, samples):
+    ledgerly("run", samples["tickets"], "--billing", samples["billing"])
+    approval = lines(ledgerly("approvals", "--json"))[0]
+    with Ledgerly() as app:
+        app.billing.create_refund(**approval["args"], reference="by-hand")
+
+    assert ledgerly("approve", approval["id"]).exit_code == 1
+
+
 def test_bad_rows_are_reported_by_number_and_the_rest_go_on(ledgerly, samples, tmp_path):
     rows = [
         "Email;Text;Created At",

@@ -39,9 +39,8 @@ def list_memories(
         else:
             found = app.memory.list(customer, kind=kind, history=history)
             profile = views.fields(**{k: [v] for k, v in app.memory.profile(customer).items()}) if customer else ""
-            output.show_all(
-                found, Group(profile, "", views.memories(found)), f"Nothing is remembered about {customer}."
-            )
+            if_none = f"Nothing is remembered about {customer}." if customer else "No shared memory matches."
+            output.show_all(found, Group(profile, "", views.memories(found)), if_none)
 
 
 @commands.command()

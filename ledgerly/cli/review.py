@@ -41,7 +41,10 @@ def approve(
         edits = app.approval(id).read_edits(dict(pair.split("=", 1) for pair in arg or ()))
         outcome = app.approve(id, by=by or getpass.getuser(), amount=amount, args=edits)
         output.show(outcome, views.reply(outcome))
-    raise typer.Exit(1 if outcome.escalation else 0)
+        decided = app.approval(id)
+    # An escalation alone is no failure: after a renewal is refunded, a person is asked to end the subscription.
+    failed = decided.status == "escalated" or decided.result in ("refund failed", "refund unknown")
+    raise typer.Exit(1 if failed else 0)
 
 
 def reject(
