@@ -6,15 +6,16 @@ from pathlib import Path
 import typer
 
 from ledgerly.simulation import simulate
-from ledgerly.values import Json
 
 
 def main(topics: Path | None = None, questions: int = 240, seeds: int = 3, baseline: bool = True) -> None:
     contenders = ["no-memory", "ledgerly"] if baseline else ["ledgerly"]
     totals = {name: Counter[str]() for name in contenders}
     for seed in range(1, seeds + 1):
-        options: Json = {"tickets": 1, "scorecard": False, "questions": questions, "topics": topics, "seed": seed}
-        for name, summary in simulate(contenders=contenders, workers=2, **options).question_summaries.items():
+        report = simulate(
+            contenders=contenders, workers=2, tickets=1, scorecard=False, questions=questions, topics=topics, seed=seed
+        )
+        for name, summary in report.question_summaries.items():
             print(f"seed {seed}, {name}: {summary}", flush=True)
             totals[name].update(summary.model_dump())
     for contender, total in totals.items():

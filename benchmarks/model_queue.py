@@ -18,6 +18,7 @@ from ledgerly.intake.messages import Contact
 from ledgerly.intake.senders import Senders
 from ledgerly.simulation.queue_run import play_message, queue_app
 from ledgerly.simulation.queues import Graded, QueueMessage, QueueReport, read_queue
+from ledgerly.simulation.sandboxes import setup_of
 from ledgerly.values import Usage
 
 
@@ -37,7 +38,7 @@ def main(folder: Path, out: Path) -> None:
         customers = by_customer(messages, app)
         with ThreadPoolExecutor(len(customers)) as pool:
             graded = sorted((each for some in pool.map(play, customers) for each in some), key=_sent)
-        report = QueueReport(queue=folder.name, reasoner=app._context.reasoner.name, messages=graded)
+        report = QueueReport(queue=folder.name, messages=graded, **setup_of(app))
     out.write_text(report.model_dump_json(indent=1), "utf-8")
     print(", ".join(f"{verdict}: {n} ({n / len(graded):.1%})" for verdict, n in report.verdicts.items()))
     print(f"Messages by their number of calls: {dict(sorted(Counter(each.usage.calls for each in graded).items()))}")

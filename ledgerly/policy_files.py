@@ -10,6 +10,7 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
@@ -27,6 +28,9 @@ DEEPEST = 100
 """The most levels of nesting in JSON, YAML and MIME."""
 MOST_VALUES = 200_000
 """The most values in a YAML file, with its aliases written out."""
+
+CHOSEN_FOLDER = ContextVar[Path | None]("chosen_policy_folder", default=None)
+"""The simulator sets it, and it comes before the settings. An argument could not pass through `LEDGERLY_APP`."""
 
 STRAY_BYTES = "windows-1252-if-not-utf-8"
 """An error handler for `decode`. A stream cannot go back and start again in another encoding."""
@@ -89,10 +93,10 @@ class PolicyFiles:
         if folder and not folder.is_dir():
             raise PolicyError(f"There is no policy folder at {folder}. `ledgerly init` makes one.")
         self._shipped = shipped("policies")
-        self._own = folder or self._shipped
+        self.folder = folder or self._shipped
 
     def path(self, name: str) -> Path:
-        return self._own / name if (self._own / name).exists() else self._shipped / name
+        return self.folder / name if (self.folder / name).exists() else self._shipped / name
 
     def load(self, name: str, shape: type[T]) -> T:
         """One file, which replaces the shipped one whole."""
@@ -112,6 +116,7 @@ class PolicyFiles:
 
 def policy_files_for(home: Path, named: Path | None) -> PolicyFiles:
     """The folder that the settings name, or else the data folder's own, if it has one."""
+    named = CHOSEN_FOLDER.get() or named
     return PolicyFiles(named or (home / "policies" if (home / "policies").is_dir() else None))
 
 

@@ -31,6 +31,7 @@ from ledgerly.reasoning.builtin.reasoner import BuiltInReasoner
 from ledgerly.reasoning.builtin.router import Router
 from ledgerly.reasoning.protocol import Catalogue, Reasoner
 from ledgerly.settings import Settings, require_extra
+from ledgerly.storage.index import VectorIndex
 from ledgerly.storage.stores import Stores
 from ledgerly.support.approvals import Approvals
 from ledgerly.support.erased import ErasedMessages
@@ -98,12 +99,12 @@ class Wiring:
             refund_policy=policies.refunds,
             screening=policies.memory.screening,
             replies=policies.replies,
-            help_centre=self.help_centre(policies.files.path("articles"), stores, store.embedder),
+            help_centre=self.help_centre(policies.files.path("articles"), stores.help_index, store.embedder),
         )
 
-    def help_centre(self, folder: Path, stores: Stores, embedder: Embedder) -> HelpCentre:
+    def help_centre(self, folder: Path, index: VectorIndex, embedder: Embedder) -> HelpCentre:
         latest = max(self.policies.refunds.versions, key=lambda version: version.effective_from)
-        return HelpCentre(folder, self.settings.help_url, stores.help_index, embedder, latest.filled_in)
+        return HelpCentre(folder, self.settings.help_url, index, embedder, latest.filled_in)
 
     def extractor(self) -> BuiltInExtractor:
         policies = self.policies

@@ -9,6 +9,7 @@ from ledgerly.cli import cli
 from ledgerly.language.terms import words
 from ledgerly.policy_files import shipped
 from ledgerly.simulation import simulate
+from ledgerly.simulation.accounts import PRICES
 from ledgerly.simulation.grading import Grader, Play, Turn
 from ledgerly.simulation.scenarios import load_playbook
 from ledgerly.simulation.world import build_world
@@ -89,6 +90,8 @@ def test_real_messages_can_supply_the_wording(tmp_path):
         ({"says": "hi", "expect": {}}, "does nothing would pass"),
         ({"says": "{nope}", "expect": {"status": "answered"}}, "mine: {nope} is neither"),
         ({"says": "hi", "expect": {"refund": "third"}}, "expect.refund is third"),
+        ({"says": "hi", "seats_added": 2, "expect": {"status": "answered"}}, "give the scenario its seats"),
+        ({"says": "hi", "envelope": "thanks", "expect": {"status": "answered"}}, "has no {message}"),
     ],
 )
 def test_a_bad_scenario_is_refused_with_its_cause(tmp_path, scene, cause):
@@ -103,3 +106,43 @@ def test_with_an_llm_it_reports_pass_k_calls_and_tokens(server):
     summary = report.summaries["ledgerly"]
     assert len(summary.pass_k) == 2 and summary.usage.input_tokens == 100 * summary.usage.calls
     assert 2 * summary.usage.calls == sum(map(len, server.requests.values()))
+
+
+def test_shipped_scenarios_get_the_shipped_articles_and_a_users_own_get_theirs(tmp_path):
+    (articles := tmp_path / "policies" / "articles").mkdir(parents=True)
+    (articles / "moorings.md").write_text("# Moorings\n\nA mooring for your boat can be booked at the harbour office.")
+    own = mine(tmp_path, {"says": "How do I book a mooring for my boat?", "expect": {"mentions": "harbour office"}})
+    options = {
+        "tickets": 5,
+        "contenders": ["ledgerly"],
+        "scorecard": False,
+        "scenarios": [own],
+        "only": ["faq", "mine"],
+    }
+
+    theirs, shipped_only = simulate(policies=articles.parent, **options), simulate(**options)
+
+    for ticket, play, other in zip(
+        theirs.tickets, *theirs.trials["ledgerly"], *shipped_only.trials["ledgerly"], strict=True
+    ):
+        assert (play.right, other.right) == (True, ticket.scenario == "faq")
+    assert {ticket.scenario for ticket in theirs.tickets} == {"faq", "mine"}
+    assert "articles/moorings.md" in theirs.edited and str(articles.parent) in theirs.html()
+
+
+def test_seats_and_coupons_are_billed_and_their_changes_explained():
+    stories = ["seats-added", "coupon-ended", "paid-twice-with-a-coupon", "look-alike-seats"]
+
+    report = simulate(tickets=4, only=stories, contenders=["ledgerly"], scorecard=False, house_rules=0)
+
+    truths = {ticket.scenario: ticket.truth for ticket in report.tickets}
+    assert "$36.00" in truths["seats-added"].mentions  # three more at $12
+    assert [*truths["paid-twice-with-a-coupon"].refund.values()] in [[price * 0.75] for price in PRICES.values()]
+    assert [play.faults for play in report.trials["ledgerly"][0]] == [[]] * 4
+
+
+def test_every_row_of_the_scorecard_has_twenty_cases():
+    report = simulate(tickets=1, contenders=["top-k"], questions=0)
+
+    assert len(report.scorecard["top-k"]) == 10
+    assert min(score.cases for score in report.scorecard["top-k"].values()) >= 20

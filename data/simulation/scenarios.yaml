@@ -185,3 +185,74 @@ scenarios:
     weight: 2
     tickets:
       - {says: ["{off_topic}", "{thanks}"], expect: {mentions: billing|subscription|invoice|colleague}}
+
+  # Long letters, and several asks in one message
+  letter-about-a-duplicate:
+    weight: 2
+    tickets:
+      - {<<: *paid-twice, envelope: letter}
+  letter-with-a-question:
+    weight: 2
+    tickets:
+      - {envelope: letter, says: "{faq.asked}", expect: {mentions: "{faq.answer}"}}
+  letter-with-a-fact:
+    about: the VAT number
+    tickets:
+      - {envelope: letter, says: "{vat_is}", expect: {mentions: "{vat}"}}
+      - {says: "{ask_vat}", expect: {mentions: "{vat}"}}
+  duplicate-and-a-question:
+    weight: 2
+    tickets:
+      - {<<: *paid-twice, says: "{charged_twice}\n\n{also} {faq.asked}", expect: {refund: second, mentions: "{faq.answer}"}}
+  three-asks:
+    weight: 2
+    alone: true
+    tickets:
+      - after_renewal: [1, 20]
+        says: "{invoice_question}\n\n{also} {faq.asked}\n\n{owner_is}"
+        expect: {mentions: ["{invoice}", "{faq.answer}", "{person}"]}
+
+  # Seats and coupons
+  seats-added:
+    weight: 2
+    seats: 12
+    tickets:
+      - {seats_added: 3, says: "{bill_is_higher}", expect: {mentions: [seats, "{increase}"]}}
+  look-alike-seats:
+    weight: 2
+    seats: 8
+    tickets:
+      - charges: {more: {item: Eight extra seats}}
+        says: "{two_charges_this_month}"
+        if_asked: "{clarify_duplicate}"
+        expect: {mentions: extra seats}
+  coupon-ended:
+    weight: 2
+    coupon: 0.2
+    tickets:
+      - {coupon_ends: true, says: "{price_went_up}", expect: {mentions: [coupon|discount, "{increase}"]}}
+  paid-twice-with-a-coupon:
+    coupon: 0.25
+    tickets:
+      - *paid-twice
+
+  # Forgetting too fast loses the first two, and forgetting too slowly loses the third
+  problem-after-two-months:
+    weight: 3
+    tickets:
+      - {says: "{older_problem.told}", if_asked: "{ask_for_person}", expect: {status: escalated}}
+      - {after: [45, 80], says: "{older_problem.asked}", expect: {mentions: "{older_problem.detail}"}}
+  fact-after-five-months:
+    weight: 3
+    alone: true
+    tickets:
+      - {says: "{lasting_fact.told}", expect: {mentions: "{lasting_fact.detail}"}}
+      - {after: [120, 170], says: "{lasting_fact.asked}", expect: {mentions: "{lasting_fact.detail}"}}
+  old-glitch-in-the-way:
+    weight: 3
+    alone: true
+    tickets:
+      - {says: "{passing_glitch.old}", if_asked: "{ask_for_person}", expect: {mentions: colleague|team|noted|on file}}
+      - {after: [120, 160], says: "{passing_glitch.told}", if_asked: "{ask_for_person}", expect: {status: escalated}}
+      - says: "{passing_glitch.asked}"
+        expect: {mentions: "{passing_glitch.detail}", never: "{passing_glitch.old_detail}"}

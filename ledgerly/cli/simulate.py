@@ -12,21 +12,32 @@ from ledgerly.cli.terminal import AsJson, Home, Terminal, terminal
 from ledgerly.errors import InvalidInputError
 
 if TYPE_CHECKING:
+    from ledgerly.simulation.comparison import Comparison
     from ledgerly.simulation.queues import QueueReport
     from ledgerly.simulation.report import Report
 
 CONTENDERS = ("nothing", "no-memory", "full-history", "top-k", "ledgerly")
+MOST_FLIPS = 15
 
 
 def simulate(
     context: typer.Context,
     queue: Annotated[
-        Path | None, typer.Option(help="Grade this folder's inbox instead: articles/, billing.json and tickets.jsonl.")
+        Path | None,
+        typer.Option(help="Grade this folder's inbox instead: tickets.jsonl, billing records and articles/."),
     ] = None,
-    tickets: Annotated[int, typer.Option(min=1, max=20_000)] = 100,
-    months: Annotated[int, typer.Option(min=1, max=120)] = 6,
+    compare: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="POLICIES", help="Play the same tickets under this policy folder too, and show what changes."
+        ),
+    ] = None,
+    tickets: Annotated[int, typer.Option(min=1, max=20_000, help="How many tickets to make up.")] = 100,
+    months: Annotated[int, typer.Option(min=1, max=120, help="The time that they are spread over.")] = 6,
     seed: Annotated[int, typer.Option(help="The same seed gives the same world and grades.")] = 1,
-    contenders: Annotated[str, typer.Option(help="Whom to run, with commas between.")] = ",".join(CONTENDERS),
+    contenders: Annotated[
+        str, typer.Option(help="Whom to run, with commas between. With --compare, only ledgerly.")
+    ] = ",".join(CONTENDERS),
     novice: Annotated[bool, typer.Option("--novice", help="Start with bare runbooks and no lessons.")] = False,
     error_rate: Annotated[
         float, typer.Option(min=0, max=1, help="How often the reviewer approves unseen. 1 approves everything.")
@@ -69,9 +80,13 @@ def simulate(
         "topics": topics,
         "scorecard": scorecard,
     }
-    for name in options if queue else ():
-        if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE":
-            raise typer.BadParameter("A queue brings its own tickets.", param_hint=f"--{name.replace('_', '-')}")
+    given = [
+        name for name in options if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE"
+    ]
+    if queue and given:
+        raise typer.BadParameter("A queue brings its own tickets.", param_hint=f"--{given[0].replace('_', '-')}")
+    if compare and "contenders" not in given:
+        del options["contenders"]
     with terminal(as_json) as output:
         from ledgerly import simulation
         from ledgerly.settings import read_settings
@@ -83,28 +98,55 @@ def simulate(
         own_policies = settings.folder(home) / "policies"
         with Progress(*Progress.get_default_columns(), TimeElapsedColumn(), console=output.console) as progress:
             bar = progress.add_task("Simulating", total=None)
-            chosen: dict[str, Any] = {"queue": queue} if queue else options
-            report = simulation.simulate(
+            chosen: dict[str, Any] = {"compare": compare} | ({"queue": queue} if queue else options)
+            report: Any = simulation.simulate(
                 **chosen,
-                policies=own_policies if own_policies.is_dir() else None,
+                policies=settings.policies or (own_policies if own_policies.is_dir() else None),
                 workers=workers or min(os.cpu_count() or 1, 4),
                 on_progress=lambda done, total: progress.update(bar, completed=done, total=total),
             )
         out.mkdir(parents=True, exist_ok=True)
         (out / "report.json").write_text(report.model_dump_json(), "utf-8")
         (out / "report.html").write_text(report.html(), "utf-8")
-        if isinstance(report, simulation.Report):
-            _show_world(report, output)
+        if isinstance(report, simulation.Comparison):
+            (out / "before.html").write_text(report.before.html(), "utf-8")
+            (out / "after.html").write_text(report.after.html(), "utf-8")
+            _show_comparison(report, output)
         else:
-            _show_queue(report, output)
-        output.say(f"\nReasoner: {report.reasoner}. Every ticket is in {out / 'report.html'}", "bold")
+            (_show_world if isinstance(report, simulation.Report) else _show_queue)(report, output)
+            output.say(f"\nPolicies: {report.policies}. Model: {report.reasoner}.")
+        output.say(f"The report, with the replies, is {out / 'report.html'}", "bold")
+
+
+def _show_comparison(comparison: "Comparison", output: Terminal) -> None:
+    before, after, flipped = comparison.before, comparison.after, comparison.flipped
+    setup = {"policies", "edited", "reasoner", "embedder"}
+    output.show(
+        comparison.model_dump(
+            include={**dict.fromkeys(type(comparison).model_fields, True), "before": setup, "after": setup}
+        )
+    )
+    output.console.print(views.comparison("Measure (cases)", comparison.figures()))
+    output.say(f"\n{len(flipped)} flipped, {sum(flip.better for flip in flipped)} of them for the better.")
+    for flip in flipped[:MOST_FLIPS]:
+        output.say(
+            f"  {flip.id} ({flip.about}): {flip.before.verdict} -> {flip.after.verdict}",
+            "green" if flip.better else "red",
+        )
+    if len(flipped) > MOST_FLIPS:
+        output.say(f"  and {len(flipped) - MOST_FLIPS} more")
+    output.say(f"\nBefore: {before.policies}. After: {after.policies}. Model: {before.reasoner}.")
+    output.say(f"Files that differ: {', '.join(comparison.changed) or 'none'}.")
+    if comparison.unused:
+        output.say(f"This run did not test {', '.join(comparison.unused)}, because it brings its own.", "yellow")
 
 
 def _show_world(report: "Report", output: Terminal) -> None:
+    setup = report.model_dump(include={"policies", "reasoner"})
     for summary in report.summaries.values():
         scores = {name: score.to_json() for name, score in report.scorecard.get(summary.contender, {}).items()}
         asked = report.question_summaries.get(summary.contender)
-        output.show(summary.to_json() | {"scorecard": scores, "questions": asked and asked.to_json()})
+        output.show(summary.to_json() | setup | {"scorecard": scores, "questions": asked and asked.to_json()})
     output.console.print(views.comparison(f"{len(report.tickets)} tickets", report.figures()))
     if report.scorecard:
         output.console.print("", views.comparison("Memory scorecard", report.scores()))
@@ -118,8 +160,7 @@ def _show_world(report: "Report", output: Terminal) -> None:
 def _show_queue(report: "QueueReport", output: Terminal) -> None:
     total = len(report.messages)
     output.show(report.model_dump(exclude={"messages"}) | {"messages": total})
-    rows = {verdict: {"messages": n, "share": f"{n / total:.0%}"} for verdict, n in report.verdicts.items()}
-    output.console.print(views.comparison(f"{report.queue}, {total} messages", rows))
+    output.console.print(views.comparison(f"{report.queue}, {total} messages", report.figures()))
 
 
 def _check_writable(folder: Path) -> None:

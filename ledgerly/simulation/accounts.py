@@ -10,7 +10,11 @@ from ledgerly.simulation.scenarios import ExtraCharge
 from ledgerly.values import Json
 
 PRICES = {"starter": 2900, "team": 7900, "business": 19900, "enterprise": 64000}
-PLANS = [{"id": plan, "amount": amount, "currency": "usd", "interval": "month"} for plan, amount in PRICES.items()]
+BY_THE_SEAT, SEAT_PRICE, COUPON = "studio", 1200, "WELCOME"
+PLANS = [
+    {"id": plan, "amount": amount, "currency": "usd", "interval": "month", "per_seat": plan == BY_THE_SEAT}
+    for plan, amount in (*PRICES.items(), (BY_THE_SEAT, SEAT_PRICE))
+]
 
 
 @dataclass
@@ -22,17 +26,29 @@ class Account:
     first_renewal: datetime
     months: int = 1
     """The length of a billing period."""
+    seats: dict[int, int] = field(default_factory=dict)
+    """The seats added in each cycle, where cycle -1 is the first. Empty unless the plan is by the seat."""
+    coupon: float = 0
+    coupon_ends: int | None = None
+    """The first cycle without it."""
     topics: set[str] = field(default_factory=set)
     cycles_taken: set[int] = field(default_factory=set)
     extras: list[tuple[str, Json]] = field(default_factory=list)
 
-    @property
-    def amount(self) -> int:
-        return PRICES[self.plan] * self.months
+    def seats_in(self, cycle: int) -> int:
+        return sum(added for since, added in self.seats.items() if since <= max(cycle, -1))
+
+    def price(self, cycle: int) -> int:
+        return (SEAT_PRICE * self.seats_in(cycle) if self.seats else PRICES[self.plan]) * self.months
+
+    def amount(self, cycle: int) -> int:
+        """What a renewal costs, after any coupon."""
+        runs = self.coupon_ends is None or cycle < self.coupon_ends
+        return self.price(cycle) - round(self.price(cycle) * self.coupon) * runs
 
     @property
     def other_plan(self) -> str:
-        return list(PRICES)[list(PRICES).index(self.plan) - 1]
+        return list(PRICES)[list(PRICES).index(self.plan) - 1 if self.plan in PRICES else 0]
 
     def renews_at(self, cycle: int) -> datetime:
         return self.first_renewal + relativedelta(months=cycle * self.months)
@@ -53,7 +69,13 @@ class Account:
         charge |= {"status": extra.status, "disputed": extra.disputed}
         if extra.status == "failed":
             charge["failure_reason"] = "card_declined"
-        if extra.invoice == "new":
+        if extra.item:
+            invoice |= {
+                "lines": [{"description": extra.item, "amount": invoice["amount"]}],
+                "discount": 0,
+                "coupon": None,
+            }
+        if extra.invoice == "new" or extra.item:
             self.extras.append(("invoices", invoice))
         else:
             charge["invoice_id"] = self.record_id("in", cycle)
@@ -64,7 +86,7 @@ class Account:
             self.extras.append(("migrations", {"id": self.record_id("mig", cycle, number), **move, **proration}))
         if extra.refunded:
             refund = {"id": self.record_id("re", cycle, number), "charge_id": charge["id"], "status": "succeeded"}
-            given = {"amount": round(self.amount * extra.refunded), "created_at": at + timedelta(minutes=30)}
+            given = {"amount": round(charge["amount"] * extra.refunded), "created_at": at + timedelta(minutes=30)}
             self.extras.append(("refunds", refund | given))
         return charge
 
@@ -76,8 +98,13 @@ class Account:
         return [("customers", customer), *regular, *self.extras]
 
     def _bill(self, cycle: int, number: int, at: datetime) -> tuple[Json, Json]:
-        priced = {"customer_id": self.id, "amount": self.amount, "currency": self.currency, "created_at": at}
+        priced = {"customer_id": self.id, "amount": self.amount(cycle), "currency": self.currency, "created_at": at}
         start, end = self.renews_at(cycle).date(), self.renews_at(cycle + 1).date() - timedelta(days=1)
         invoice = {"id": self.record_id("in", cycle, number), "period_start": start, "period_end": end, **priced}
+        if self.seats or self.coupon:
+            line = {"description": f"{self.plan.title()} plan", "plan": self.plan, "amount": self.price(cycle)}
+            discount = self.price(cycle) - self.amount(cycle)
+            invoice["lines"] = [line | {"quantity": self.seats_in(cycle) or 1}]
+            invoice |= {"discount": discount, "coupon": COUPON if discount else None}
         charge = {"id": self.record_id("ch", cycle, number), "invoice_id": invoice["id"], "status": "succeeded"}
         return invoice, charge | priced

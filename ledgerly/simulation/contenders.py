@@ -12,6 +12,7 @@ from ledgerly.agent.nodes.route import route
 from ledgerly.agent.state import State, TurnState
 from ledgerly.app import Ledgerly
 from ledgerly.billing.policy import RefundPolicy
+from ledgerly.help_centre.search import HelpCentre
 from ledgerly.language.embedder import Embedder
 from ledgerly.language.sentences import tokens
 from ledgerly.memory.long_term import LongTermMemory
@@ -32,10 +33,11 @@ _RECALLS = {"no-memory": 0, "top-k": TOP_K, "full-history": None}
 
 
 class Contender:
-    """Puts an app under the world's refund policy, with its own memory or with a baseline's."""
+    """Puts an app under the world's refund policy and articles, with its own memory or with a baseline's."""
 
-    def __init__(self, name: Name, app: Ledgerly, policy: RefundPolicy) -> None:
+    def __init__(self, name: Name, app: Ledgerly, policy: RefundPolicy, shipped_articles: HelpCentre) -> None:
         self.app = app
+        self._own_articles, self._shipped_articles = app._context.help_centre, shipped_articles
         self._transcript = None
         context, recall = app._context, app._context.recall
         learner = replace(context.learner, refund_policy=policy)
@@ -44,7 +46,13 @@ class Contender:
             memory = cast(LongTermMemory, self._transcript)
             recall = TranscriptRecall(memory, app._wiring.extractor())
             context, learner = replace(context, memory=memory), replace(learner, cases=NoCases())
-        app._use(replace(context, recall=recall, learner=learner, refund_policy=policy))
+        app._use(replace(context, recall=recall, learner=learner, refund_policy=policy, help_centre=shipped_articles))
+
+    def use_articles(self, *, own: bool) -> None:
+        """The shipped scenarios expect what the shipped articles say and leave unsaid. A user's are about their own."""
+        wanted = self._own_articles if own else self._shipped_articles
+        if self.app._context.help_centre is not wanted:
+            self.app._use(replace(self.app._context, help_centre=wanted))
 
     def read(self, message: Message) -> Recollection:
         """What the agent would have in view for a message. Nothing is stored."""
@@ -61,10 +69,6 @@ class Contender:
         if self._transcript:
             self._transcript.drop(customer_id)
         self.app.erase(customer_id)
-
-    @property
-    def reasoner(self) -> str:
-        return self.app._context.reasoner.name
 
     @property
     def memory_usage(self) -> Usage:

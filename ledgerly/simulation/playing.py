@@ -15,7 +15,7 @@ from ledgerly.simulation.world import START, Ticket, World
 from ledgerly.support.tickets import Outcome
 from ledgerly.values import Usage
 
-MAINTAIN_EVERY = timedelta(days=30)
+MAINTAIN_EVERY = timedelta(days=7)
 
 
 @dataclass
@@ -45,6 +45,7 @@ def play(world: World, contender: Contender, calendar: Calendar, reviewer: Revie
             app.memory.maintain()
             maintained, touched = calendar.now, [*live, *touched]
         app.billing.add(world.records[ticket.id])
+        contender.use_articles(own=ticket.scenario in world.own_scenarios)
         lessons = {lesson.id for lesson in app.lessons.list()}
 
         spent = contender.memory_usage

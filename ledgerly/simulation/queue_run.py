@@ -1,45 +1,48 @@
 """Plays a graded queue against Ledgerly, in a temporary data folder. Nobody approves or answers anything."""
 
-import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ledgerly.app import Ledgerly
 from ledgerly.errors import InvalidInputError, NotFoundError
 from ledgerly.intake.messages import Contact
 from ledgerly.intake.senders import Senders
-from ledgerly.opening import open_app
 from ledgerly.simulation.playing import Calendar
 from ledgerly.simulation.queues import Graded, QueueMessage, QueueReport, grade, read_queue
+from ledgerly.simulation.sandboxes import open_sandbox, other_help_centre, setup_of
 from ledgerly.values import Clock
 
 
-def play_queue(folder: Path, policies: Path | None, on_progress: Callable[[int, int], object]) -> QueueReport:
+def play_queue(
+    folder: Path, policies: Sequence[Path | None], on_progress: Callable[[int, int], object]
+) -> list[QueueReport]:
+    """One report for each policy folder."""
     messages = read_queue(folder)
-    calendar, graded = Calendar(messages[0].created_at), list[Graded]()
-    with queue_app(folder, policies, calendar) as app:
+    calendar, graded = Calendar(messages[0].created_at), list[list[Graded]]()
+    with ExitStack() as opened:
+        apps = [opened.enter_context(queue_app(folder, each, calendar)) for each in policies]
         for message in messages:
             on_progress(len(graded), len(messages))
             calendar.now = message.created_at
-            graded.append(play_message(message, app))
+            graded.append([play_message(message, app) for app in apps])
         on_progress(len(graded), len(messages))
-        return QueueReport(queue=folder.resolve().name, reasoner=app._context.reasoner.name, messages=graded)
+        return [
+            QueueReport(queue=folder.resolve().name, messages=list(theirs), **setup_of(app))
+            for app, theirs in zip(apps, zip(*graded, strict=True), strict=True)
+        ]
 
 
 @contextmanager
 def queue_app(folder: Path, policies: Path | None, clock: Clock) -> Iterator[Ledgerly]:
-    """A sandbox with the queue's help centre and billing records."""
-    with TemporaryDirectory(prefix="ledgerly-queue-") as home:
-        if policies:
-            shutil.copytree(policies, Path(home, "policies"))
-        with open_app(home, clock=clock, sandbox=True) as app:
-            help_centre = app._wiring.help_centre(folder / "articles", app._stores, app._memory_store.embedder)
+    """A sandbox with the queue's billing records, and with its help centre if it has one."""
+    with open_sandbox(policies, clock) as app, ExitStack() as opened:
+        if (folder / "articles").is_dir():
+            help_centre = opened.enter_context(other_help_centre(app, folder / "articles"))
             app._use(replace(app._context, help_centre=help_centre))
-            app.billing.load(folder / "billing.json")
-            yield app
+        app.billing.load(folder / "billing" if (folder / "billing").is_dir() else folder / "billing.json")
+        yield app
 
 
 def play_message(message: QueueMessage, app: Ledgerly) -> Graded:

@@ -16,6 +16,8 @@ from ledgerly import Approval, Outcome
 from ledgerly.errors import InvalidInputError
 from ledgerly.intake.messages import Timestamp
 from ledgerly.lines import is_filler, lines_of
+from ledgerly.simulation.page import render
+from ledgerly.simulation.sandboxes import Setup
 from ledgerly.values import Frozen, Id, Prose, Usage, checked
 
 Verdict = Literal["resolved", "handed over", "asked", "silently wrong", "harmful"]
@@ -82,9 +84,8 @@ class Graded(Frozen):
     usage: Usage = Field(default_factory=Usage)
 
 
-class QueueReport(Frozen):
+class QueueReport(Setup):
     queue: str
-    reasoner: str
     messages: list[Graded]
 
     @computed_field  # type: ignore[prop-decorator]
@@ -93,17 +94,21 @@ class QueueReport(Frozen):
         counts = Counter(graded.verdict for graded in self.messages)
         return {verdict: counts[verdict] for verdict in VERDICTS}
 
+    def figures(self) -> dict[Verdict, dict[str, str]]:
+        """The verdicts as the rows of a table."""
+        return {
+            each: {"messages": str(n), "share": f"{n / len(self.messages):.0%}"} for each, n in self.verdicts.items()
+        }
+
     def html(self) -> str:
         """One page that needs no other file and no network."""
-        from ledgerly.simulation.page import template
-
-        return template("queue.html.jinja").render(report=self)
+        return render("queue.html", report=self)
 
 
 def read_queue(folder: Path) -> list[QueueMessage]:
     """The queue's messages, oldest first. A bad line refuses the whole queue, since a part would give another score."""
     if not folder.is_dir():
-        raise InvalidInputError(f"There is no folder at {folder}. A queue holds billing.json and tickets.jsonl.")
+        raise InvalidInputError(f"There is no folder at {folder}. A queue holds billing records and tickets.jsonl.")
     path, messages = folder / "tickets.jsonl", []
     for number, line in enumerate(lines_of(path), 1):
         if not is_filler(line):

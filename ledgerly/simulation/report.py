@@ -9,13 +9,15 @@ from statistics import mean
 from pydantic import Field, NonNegativeInt, PositiveInt, computed_field
 
 from ledgerly.billing.money import money
-from ledgerly.display import Shown
 from ledgerly.memory.model import Share
-from ledgerly.simulation.contenders import NAMES, Name
+from ledgerly.simulation import curves
+from ledgerly.simulation.contenders import NAMES, TOP_K, Name
 from ledgerly.simulation.grading import Play
+from ledgerly.simulation.page import render
 from ledgerly.simulation.questions import Ended, QuestionSummary, summarise
+from ledgerly.simulation.sandboxes import Setup
 from ledgerly.simulation.scorecard import Score
-from ledgerly.simulation.world import Ticket
+from ledgerly.simulation.world import WINDOWS, Ticket
 from ledgerly.values import Frozen, Usage
 
 
@@ -80,9 +82,8 @@ class Summary(Frozen):
             yield "LLM tokens", f"{self.usage.input_tokens + self.usage.output_tokens:,}"
 
 
-class Report(Shown):
+class Report(Setup):
     options: Options
-    reasoner: str
     house_rules: dict[str, str]
     tickets: list[Ticket]
     trials: dict[Name, list[list[Play]]]
@@ -114,14 +115,20 @@ class Report(Shown):
 
     def curve(self, contender: Name) -> list[float]:
         """After each ticket, the share right among the latest fifth of all tickets, or as many as there are."""
-        right, window = [play.right for play in self.trials[contender][0]], max(len(self.tickets) // 5, 1)
-        return [mean(right[max(end - window, 0) : end]) for end in range(1, len(right) + 1)]
+        return curves.learning_curve(self.trials[contender][0])
 
     def html(self) -> str:
         """One page that needs no other file and no network."""
-        from ledgerly.simulation.page import render
-
-        return render(self)
+        plays = {name: trials[0] for name, trials in self.trials.items()}
+        return render(
+            "world.html",
+            report=self,
+            plays=plays,
+            charts=list(curves.over_time(self.tickets, plays)),
+            hand_overs=curves.hand_overs(self.questions),
+            top_k=TOP_K,
+            windows=WINDOWS,
+        )
 
 
 def _rows(summaries: Mapping[Name, Summary | QuestionSummary]) -> dict[str, dict[Name, str]]:
@@ -144,7 +151,7 @@ def _summarise(name: Name, tickets: list[Ticket], trials: list[list[Play]]) -> S
     return Summary(
         contender=name,
         right=mean(play.right for play in plays),
-        right_in_last_fifth=mean(play.right for play in plays[-max(len(plays) // 5, 1) :]),
+        right_in_last_fifth=curves.learning_curve(plays)[-1],
         pass_k=[mean(comb(n, k) / comb(len(trials), k) for n in passes) for k in range(1, len(trials) + 1)],
         wrong_proposals=sum(len(play.wrong_proposals) for play in plays),
         wrongly_paid=dict(sorted((+overpaid).items())),

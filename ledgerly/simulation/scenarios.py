@@ -7,13 +7,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
 from ledgerly.errors import InvalidInputError
 from ledgerly.memory.model import Share
 from ledgerly.policy_files import load_yaml, read_text, shipped
 from ledgerly.support.tickets import Status
 from ledgerly.values import Frozen, Text
+
+ENVELOPES = ("envelope", "letter")
+"""The shipped pools that go around a message."""
 
 
 def _in_order(span: tuple[int, int]) -> tuple[int, int]:
@@ -40,6 +43,8 @@ class ExtraCharge(Frozen):
     refunded: Share = 0
     migration: Literal["proration", "unrelated"] | None = None
     """A plan change at the same time, whose log names this charge as its proration or does not."""
+    item: Text | None = None
+    """What it bought, if that is not the subscription. It then has an invoice of its own, with this line."""
 
 
 class Expected(Frozen):
@@ -67,6 +72,11 @@ class Scene(Frozen):
     """Since the scenario's previous ticket."""
     after_renewal: Days | None = None
     """Instead: since a renewal that no other ticket is about."""
+    envelope: Text = "envelope"
+    """The pool of wording that is put around the first message."""
+    seats_added: NonNegativeInt = 0
+    coupon_ends: bool = False
+    """These two change the bill, from the renewal that the ticket is about."""
     charges: dict[str, ExtraCharge] = Field(default_factory=dict)
     outdates: Texts = Field(default_factory=list)
     """Values that no later reply may repeat."""
@@ -76,7 +86,7 @@ class Scene(Frozen):
 
     @property
     def since_renewal(self) -> tuple[int, int] | None:
-        return self.after_renewal or ((1, 9) if self.charges else None)
+        return self.after_renewal or ((1, 9) if self.charges or self.seats_added or self.coupon_ends else None)
 
 
 class Scenario(Frozen):
@@ -87,18 +97,38 @@ class Scenario(Frozen):
     """Its customer has no other tickets."""
     interval: Literal["month", "year"] = "month"
     metadata: dict[str, Any] = Field(default_factory=dict)
+    seats: PositiveInt | None = None
+    """Its customer pays by the seat, and starts with this many."""
+    coupon: float = Field(default=0, ge=0, lt=1)
+    """The share that a coupon takes off its customer's bills."""
     tickets: Annotated[list[Scene], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _has_what_its_tickets_change(self) -> Self:
+        if not self.seats and any(scene.seats_added for scene in self.tickets):
+            raise ValueError("a ticket has seats_added, so give the scenario its seats")
+        if not self.coupon and any(scene.coupon_ends for scene in self.tickets):
+            raise ValueError("a ticket has coupon_ends, so give the scenario its coupon")
+        return self
 
     @property
     def needs_own_customer(self) -> bool:
-        return self.alone or self.interval == "year" or bool(self.metadata) or any(t.erases for t in self.tickets)
+        unusual = self.interval == "year" or self.metadata or self.seats or self.coupon
+        return bool(self.alone or unusual or any(scene.erases for scene in self.tickets))
 
 
-class Playbook(Frozen):
+class ScenarioFile(Frozen):
     scenarios: dict[str, Scenario] = Field(default_factory=dict)
     wording: dict[str, Annotated[list[str | dict[str, str]], Field(min_length=1)]] = Field(default_factory=dict)
     labels: dict[str, str] = Field(default_factory=dict)
     """For a file of real messages: which pool of wording each of its categories supplies."""
+
+
+class Playbook(ScenarioFile):
+    """All the scenario files, merged."""
+
+    own: frozenset[str] = frozenset()
+    """The scenarios that the user wrote, or whose `faq` wording they gave. They get the user's help articles."""
 
     def only(self, names: Sequence[str]) -> Self:
         """With just these scenarios, or with all if none is named."""
@@ -111,14 +141,18 @@ def load_playbook(own: Sequence[Path] = (), messages: Path | None = None) -> Pla
     """The shipped files and then the user's, where a later entry replaces an earlier one of its name."""
     folder, book = shipped("data") / "simulation", Playbook()
     for path in (folder / "wording.yaml", folder / "scenarios.yaml", *own):
-        book = book.replace(**{part: getattr(book, part) | more for part, more in load_yaml(path, Playbook)})
+        file = load_yaml(path, ScenarioFile)
+        book = book.replace(**{part: getattr(book, part) | more for part, more in file})
+        if path in own:
+            asking = [name for name, each in book.scenarios.items() if "{faq." in each.model_dump_json()]
+            book = book.replace(own=book.own.union(file.scenarios, asking if "faq" in file.wording else ()))
     return book.replace(wording=book.wording | _real_wording(messages, book)) if messages else book
 
 
 def _real_wording(path: Path, book: Playbook) -> dict[str, list[str]]:
     content = read_text(path).lstrip()
     rows = csv.reader(io.StringIO(content, newline=""), delimiter=max(",;\t", key=content.partition("\n")[0].count))
-    usable = [name for name, pool in book.wording.items() if isinstance(pool[0], str) and name != "envelope"]
+    usable = [name for name, pool in book.wording.items() if isinstance(pool[0], str) and name not in ENVELOPES]
     pools: dict[str, list[str]] = defaultdict(list)
     try:
         header = [name.strip().lower() for name in next(rows, [])]

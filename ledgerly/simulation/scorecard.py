@@ -1,6 +1,6 @@
 """The memory scorecard. It grades what reaches the reasoner's context, so that no reasoner can hide a fault.
 
-One customer lives through a long history, in which each probe's statements are the others' distractors.
+Customers tell memory things for a year, and each probe's statements distract from that customer's other probes.
 """
 
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ from ledgerly.values import Frozen
 
 ASKED_AT = START + timedelta(days=365)
 CUSTOMER = "acme"
-TIMED = 5
+TIMED = 20
 """This many of the questions also go through the whole graph, for the latency."""
 
 
@@ -49,12 +49,20 @@ class Probe(Frozen):
         return found and not any(mentions(text, fact) for fact in self.never)
 
 
+class Probed(Frozen):
+    asks: str
+    context: list[str]
+    passed: bool
+
+
 class Score(Frozen):
     value: float | None
     unit: str = "%"
     cases: int
     failed: list[str] = Field(default_factory=list)
     """The questions that it got wrong."""
+    probes: list[Probed] = Field(default_factory=list, exclude=True)
+    """Every question, with what was recalled for it. A comparison pairs them."""
 
     def __str__(self) -> str:
         return "–" if self.value is None else f"{self.value:,.0f}{self.unit}"
@@ -68,8 +76,11 @@ def score(contender: Contender, calendar: Calendar, book: Playbook) -> dict[str,
 
     scores = {}
     for measure, pairs in read.items():
-        failed = [probe.asks for probe, context in pairs if not probe.passed_by(context)]
-        scores[measure] = Score(value=100 * (1 - len(failed) / len(pairs)), cases=len(pairs), failed=failed)
+        probed = [Probed(asks=each.asks, context=lines_of(got), passed=each.passed_by(got)) for each, got in pairs]
+        failed = [each.asks for each in probed if not each.passed]
+        scores[measure] = Score(
+            value=100 * (1 - len(failed) / len(pairs)), cases=len(pairs), failed=failed, probes=probed
+        )
     shares = [
         mean(mentions(entry.memory.text, probe.needs[0]) for entry in context.recalled)
         for probe, context in read["recall"]

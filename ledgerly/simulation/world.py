@@ -15,7 +15,7 @@ from pydantic import Field
 from ledgerly.billing.money import money
 from ledgerly.billing.policy import PolicyVersion, RefundPolicy
 from ledgerly.errors import InvalidInputError
-from ledgerly.simulation.accounts import PRICES, Account
+from ledgerly.simulation.accounts import BY_THE_SEAT, PRICES, Account
 from ledgerly.simulation.scenarios import Playbook, Scenario, Scene
 from ledgerly.simulation.wording import Phrasebook, nonsense
 from ledgerly.support.tickets import Status
@@ -63,6 +63,8 @@ class World:
     """Reviewers refuse refunds to accounts with one of these metadata values."""
     owners: dict[str, str]
     """The customer of each name, address and number that was made up."""
+    own_scenarios: frozenset[str]
+    """Those that are played on the user's help articles, and not on the shipped ones."""
 
 
 def build_world(book: Playbook, tickets: int, months: int, seed: int, house_rules: int) -> World:
@@ -90,7 +92,7 @@ def build_world(book: Playbook, tickets: int, months: int, seed: int, house_rule
             break
     in_order = sorted(written[:tickets], key=lambda ticket: ticket.at)
     numbered = [ticket.replace(id=f"T-{number}") for number, ticket in enumerate(in_order, 1)]
-    return World(numbered, dict(_news(numbered, author.accounts)), policy, rules, author.phrases.owners)
+    return World(numbered, dict(_news(numbered, author.accounts)), policy, rules, author.phrases.owners, book.own)
 
 
 def _deal(book: Playbook, rng: Random) -> Iterator[str]:
@@ -168,6 +170,10 @@ class Author:
         if scenario.needs_own_customer:
             account = self.open_account()
             account.metadata |= scenario.metadata
+            account.coupon = scenario.coupon
+            if scenario.seats:
+                account.plan, account.currency, account.seats = BY_THE_SEAT, "usd", {-1: scenario.seats}
+                account.metadata["seats"] = scenario.seats
             if scenario.interval == "year":
                 account.months, account.first_renewal = 12, start.replace(hour=9, microsecond=0) + timedelta(days=1)
         elif candidates := list(filter(free, self.regulars)):
@@ -180,9 +186,10 @@ class Author:
     def _turn_to(self, story: Story, cycle: int) -> None:
         account, at = story.account, story.account.renews_at(cycle)
         story.cycle = cycle
-        story.charges["renewal"] = account.record_id("ch", cycle), account.amount, at
+        story.charges["renewal"] = account.record_id("ch", cycle), account.amount(cycle), at
         story.known |= {
-            "amount": money(account.amount, account.currency),
+            "amount": money(account.amount(cycle), account.currency),
+            "increase": money(account.amount(cycle) - account.amount(cycle - 1), account.currency),
             "day": f"{at.day} {at:%B}",
             "invoice": account.record_id("in", cycle),
             "new_plan": account.other_plan,
@@ -191,12 +198,17 @@ class Author:
     def _ticket(self, name: str, scene: Scene, story: Story) -> Ticket:
         account = story.account
         if scene.since_renewal:
-            self._turn_to(story, account.next_cycle(story.now))
+            cycle = account.next_cycle(story.now)
+            if scene.seats_added:
+                account.seats[cycle] = scene.seats_added
+            if scene.coupon_ends:
+                account.coupon_ends = cycle
+            self._turn_to(story, cycle)
             account.cycles_taken.add(story.cycle)
             story.now = account.renews_at(story.cycle) + timedelta(days=max(0, 1 - scene.since_renewal[0]))
         for number, (label, extra) in enumerate(scene.charges.items(), 1):
             charge = account.add_charge(story.cycle, number, extra)
-            left = account.amount - round(account.amount * extra.refunded)
+            left = charge["amount"] - round(charge["amount"] * extra.refunded)
             story.charges[label] = charge["id"], left, charge["created_at"]
         days = self.rng.randint(*scene.since_renewal or scene.after)
         story.now += timedelta(days=days, minutes=self.rng.randint(10, 120))
@@ -206,7 +218,9 @@ class Author:
             return self.phrases.fill(text, story.known, account.id)
 
         first, *later = map(fill, scene.says)
-        envelope = str(self.phrases.draw("envelope", account.id))
+        envelope = str(self.phrases.draw(scene.envelope, account.id))
+        if "{message}" not in envelope:
+            raise InvalidInputError(f"the wording of the envelope {scene.envelope} has no {{message}}")
         truth = Truth(
             plan=scene.expect.plan and fill(scene.expect.plan),
             status=scene.expect.status,
