@@ -4,6 +4,7 @@ python examples/trial_desk.py
 LEDGERLY_APP=examples.trial_desk:app ledgerly approvals --home trial-desk
 """
 
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -14,6 +15,7 @@ from pydantic import Field
 
 from ledgerly import Action, Ledgerly
 from ledgerly.billing import Evidence
+from ledgerly.policy_files import shipped
 
 # In a project of your own, these are lines in the policy folder that `ledgerly init` makes.
 POLICIES = {
@@ -64,7 +66,8 @@ def app(home: str | Path | None = None, **options: Any) -> Ledgerly:
     """It takes `Ledgerly`'s arguments, so `LEDGERLY_APP` can name it."""
     folder = Path(home or "trial-desk")
     if not (folder / "policies").exists():
-        (folder / "policies" / "runbooks").mkdir(parents=True)
+        # A runbooks/ folder replaces the shipped one whole, so start from a copy of that, as `ledgerly init` does.
+        shutil.copytree(shipped("policies") / "runbooks", folder / "policies" / "runbooks")
         for name, text in POLICIES.items():
             (folder / "policies" / name).write_text(text)
     return Ledgerly(folder, tools=[seats_in_use], actions=[ExtendTrial], **options)

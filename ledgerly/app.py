@@ -251,7 +251,7 @@ class Ledgerly:
         """The compiled graph, for reading states and checkpoints. Only `handle` and the decisions should run it."""
 
     def _install_knowledge(self, novice: bool) -> None:
-        policies, is_novice = self._wiring.policies, self._stores.database.settle("novice", novice)
+        policies, is_novice = self._wiring.policies, self._stores.database.set_once("novice", novice)
         if novice and not is_novice:
             log.warning("%s was not started as a novice, so it keeps its runbooks and lessons", self.home)
         with self.memory.edit_shared() as shared:

@@ -117,6 +117,17 @@ def test_a_fact_can_be_taken_back_by_its_name_or_its_value(app, customer, text, 
 
 
 @pytest.mark.parametrize(
+    "text", ["Remind me what I said was wrong with the export?", "Do you remember what we told you was incorrect?"]
+)
+def test_asking_what_they_had_called_wrong_takes_nothing_back(app, customer, text):
+    app.handle(customer, "Our VAT number is DE123456789.", ticket_id="T-1")
+
+    app.handle(customer, text, ticket_id="T-1")
+
+    assert app.memory.profile(customer)["tax_id"] == "DE123456789"
+
+
+@pytest.mark.parametrize(
     ("text", "key", "value"),
     [
         ("Please disregard the VAT number I sent. Our VAT number is DE987654321.", "tax_id", "DE987654321"),

@@ -42,9 +42,7 @@ def approve(
         outcome = app.approve(id, by=by or getpass.getuser(), amount=amount, args=edits)
         output.show(outcome, views.reply(outcome))
         decided = app.approval(id)
-    # An escalation alone is no failure: after a renewal is refunded, a person is asked to end the subscription.
-    failed = decided.status == "escalated" or decided.result in ("refund failed", "refund unknown")
-    raise typer.Exit(1 if failed else 0)
+    raise typer.Exit(1 if decided.went_wrong else 0)
 
 
 def reject(

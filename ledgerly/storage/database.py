@@ -62,7 +62,7 @@ class Database(ABC):
         """A named value that describes the whole database, such as which embedder made the index, or None."""
         return self.value(select(home_facts.c.value).filter_by(name=name))
 
-    def settle(self, name: str, value: object) -> Any:
+    def set_once(self, name: str, value: object) -> Any:
         """Set a `home_fact` unless it is set already, and return the stored value."""
         if self.home_fact(name) is None:
             with suppress(IntegrityError):

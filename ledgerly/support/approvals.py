@@ -94,6 +94,11 @@ class Approval(ApprovalBrief, Shown):
         return self.summary
 
     @property
+    def went_wrong(self) -> bool:
+        """It was approved, and then a guard refused it or the refund did not go through."""
+        return self.status == "escalated" or self.result in ("refund failed", "refund unknown")
+
+    @property
     def warnings(self) -> list[str]:
         """What the reviewer should know before reading the request."""
         return [f"{UNVERIFIED.capitalize()}."] if self.unverified else []

@@ -112,7 +112,7 @@ class Eraser:
         checkpoints, database, erased = self._stores.checkpoints, self._stores.database, self._erased
         for receipt in (receipt for receipt in self.receipts(customer_id) if not receipt.erased):
             with self._stores.locks.hold("memory", customer_id):
-                database.settle(_traces_name(receipt), traces_of(customer_id, self._stores).to_json())
+                database.set_once(_traces_name(receipt), traces_of(customer_id, self._stores).to_json())
                 hashes = erased.hashes_of_all(customer_id)
                 hashes += [each for request in self._noted() if request.id == receipt.id for each in request.messages]
                 # Threads go first, because only the tickets say which they are.

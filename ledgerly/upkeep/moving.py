@@ -35,7 +35,7 @@ def move(home: Path, settings: Settings) -> dict[str, int]:
         tables = dict.fromkeys(schema.tables.values(), source.database) | {sandbox.RECORDS: billing}
         for database in (billing, target.database):
             sandbox.prepare(database)
-        mine = source.database.settle("id", uuid4().hex)
+        mine = source.database.set_once("id", uuid4().hex)
         embedder = source.database.home_fact("embedder")["fingerprint"]
         if target.database.home_fact("id") != mine:
             _check_empty(target.database)

@@ -91,7 +91,7 @@ class Maintainer:
 
     def _notice_a_new_policy(self) -> None:
         policy = digest(self._writes.policy.to_json())
-        if self._database.settle("maintained_under", policy) != policy:
+        if self._database.set_once("maintained_under", policy) != policy:
             self._database.run(
                 update(scopes).values(consolidated=False, ages_at=""),
                 update(home_facts).filter_by(name="maintained_under").values(value=policy),

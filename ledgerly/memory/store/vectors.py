@@ -36,7 +36,7 @@ class MemoryVectors:
     def check_embedder(self) -> None:
         """Raise if another model made the index. Their vectors cannot be compared, and nothing else would show it."""
         self._check_is_due = True  # if the model cannot be had now, it is checked when it is first used
-        first = self._database.settle("embedder", self._embedder.identity())
+        first = self._database.set_once("embedder", self._embedder.identity())
         if not self._embedder.has_identity(first):
             raise StorageError(
                 f"The memories were indexed with the embedder {first['name']}, and {self._embedder.name} is another"

@@ -12,6 +12,7 @@ from ledgerly.language.terms import terms, words
 from ledgerly.reasoning.builtin import cues
 from ledgerly.support.findings import Question
 from ledgerly.support.interpretation import Answer
+from ledgerly.support.points import A_COLLEAGUE
 from ledgerly.support.registry import CHATTER, UNPLACED
 
 _YES = pattern(r"yes|yeah|yep|yup|please do|go ahead|go for it|do (?:it|that|so)|confirmed|absolutely|definitely")
@@ -47,7 +48,6 @@ _ANOTHER_MATTER = pattern(
     r"(?:next|another|other|separate|different|one more|unrelated) (?:question|topic|thing|matter)|not related"
     r"|also|while i"
 )
-_TO_A_PERSON = ("human_request", "exception_request")
 _CAN_BE_AN_ANSWER = (*CHATTER, *UNPLACED, "account_update", "faq", "technical_issue", "cancellation")
 
 
@@ -95,7 +95,7 @@ def _is_yes(question: Question, text: str) -> bool:
         return False
     if question.optional and (_SATISFIED.search(text) or _ONLY_POINTS.search(text)):
         return False
-    if question.on_yes in _TO_A_PERSON:
+    if question.on_yes in A_COLLEAGUE:
         return True
     rest = _ECHO.sub("", _NOD.sub("", _YES.sub("", text)))
     offered = set(terms((question.request.plan or "").replace("_", " ")))

@@ -20,6 +20,7 @@ from ledgerly.memory.profile import ProfileFields
 from ledgerly.reasoning.llm.facts import Fact, as_claims, numbered
 from ledgerly.reasoning.llm.shape import Shape
 from ledgerly.support import interpretation as typed
+from ledgerly.support.naming import day_name
 from ledgerly.support.registry import Registry
 from ledgerly.values import storable
 
@@ -153,7 +154,7 @@ def _period(first: date | None, last: date | None) -> Period | None:
     if not (first and last and 1900 <= first.year <= last.year < 3000):
         return None
     start, end = (datetime.combine(day, time(), UTC) for day in (first, last + timedelta(days=1)))
-    return Period(start, end, " to ".join(f"{day.day} {day:%B %Y}" for day in dict.fromkeys((first, last))))
+    return Period(start, end, " to ".join(map(day_name, dict.fromkeys((first, last)))))
 
 
 def _within(number: float | None, most: float) -> Decimal | None:

@@ -121,9 +121,7 @@ def _minor_units(typed: str, approval: Approval) -> int | None:
 
 
 def _result(approval: Approval, outcome: Outcome) -> str:
-    if outcome.escalation and (
-        approval.status == "escalated" or approval.result in ("refund failed", "refund unknown")
-    ):
+    if outcome.escalation and approval.went_wrong:
         raise ApprovalError(f"Approved, but {approval.result}. The ticket has been escalated.")
     if approval.action not in ("issue_refund", "change_plan"):
         return f"{approval.summary.partition(' (')[0]}, {approval.result}"
