@@ -24,7 +24,7 @@ def test_a_notebook_runs_from_top_to_bottom(path):
 
 
 @NOTEBOOKS
-def test_a_notebook_is_committed_with_clean_outputs_and_uses_no_private_name(path):
+def test_a_notebook_is_committed_with_clean_outputs_and_a_solution_and_uses_no_private_name(path):
     code = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
     outputs = [output for cell in code for output in cell.outputs]
 
@@ -32,6 +32,7 @@ def test_a_notebook_is_committed_with_clean_outputs_and_uses_no_private_name(pat
     assert not any(output.output_type == "error" or output.get("name") == "stderr" for output in outputs)
     assert not re.search(r"(?<![\w+/])/(?:tmp|home|Users|root|dev|var)/", json.dumps(outputs))
     assert not any(re.search(r"\._\w", cell.source) for cell in code)
+    assert code[-1].metadata.tags == ["solution"] and "assert " in code[-1].source
 
 
 def test_results_show_a_customers_markup_as_text(app):
