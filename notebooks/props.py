@@ -85,8 +85,9 @@ def draw(graph: CompiledStateGraph[Any, Any, Any, Any], marked: Sequence[str] = 
             "fc": "#fde3c0" if name in marked else "#e3eef7",
             "ec": "#777777",
         }
+        x, y = places[name]
         boxes[name] = axes.text(
-            *places[name], name.strip("_"), ha="center", va="center", bbox=style
+            x, y, name.strip("_"), ha="center", va="center", bbox=style
         ).get_bbox_patch()
     for edge in (edge for edge in graph.get_graph().edges if edge.source != edge.target):
         arrow = {"arrowstyle": "-|>", "color": "#555555", "ls": "--" if edge.conditional else "-"}

@@ -357,7 +357,7 @@ findings:
     say: |
       Here is what I have:
       {% for each in invoices %}
-      - Invoice {{ each.number or each.id }} of {{ each.created_at | day }}: {{ each | money }}, {{ "void" if each.status == "void" else "paid" if each.paid else "unpaid" }}{% if each.period_start and each.period_end %}, for {{ each.period_start | day }} to {{ each.period_end | day }}{% endif %}.
+      - Invoice {{ each.number or each.id }} of {{ each.created_at | day }}: {{ each | money }}, {{ "void" if each.status == "void" else "paid" if each.paid else "unpaid" }}{% if each.period_start and each.period_end %}, for {{ each.period_start | day }} to {{ each.period_end | day }}{% endif %}{{ " (" ~ each.description ~ ")" if each.description and not each.lines }}.
       {% endfor %}
       If that does not answer it, reply "yes" and a colleague will look.
     note: Gave the details of {{ invoices | map(attribute="id") | series }}.
