@@ -1,4 +1,4 @@
-"""The simulator over several seeds: with shipped knowledge, as a novice, and under a careless reviewer."""
+"""The simulator over several seeds: with shipped knowledge, as a novice, under a careless reviewer, in other words."""
 
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
@@ -11,18 +11,18 @@ import typer
 
 from ledgerly.simulation import simulate
 
+UNSEEN = Path(__file__).parent / "data" / "wording-unseen.yaml"
 RUNS: dict[str, dict[str, Any]] = {
     "shipped": {},
     "novice": {"novice": True},
     "approves-all": {"error_rate": 1},
     "novice-no-memory": {"novice": True, "contenders": ["no-memory"]},
-    "unseen-wording": {"scenarios": [Path(__file__).parent / "data" / "wording-unseen.yaml"]},
-    "top-k": {"contenders": ["top-k"]},
-    "full-history": {"contenders": ["full-history"]},
+    "unseen-wording": {"scenarios": [UNSEEN]},
+    "unseen-wording-top-k": {"scenarios": [UNSEEN], "contenders": ["top-k"]},
 }
 
 
-def main(runs: str = "shipped,novice,approves-all", seeds: str = "11,12,13,14,15", tickets: int = 1000) -> None:
+def main(runs: str = ",".join(RUNS), seeds: str = "11,12,13", tickets: int = 1000) -> None:
     wanted = list(product(runs.split(","), map(int, seeds.split(",")), [tickets]))
     with ProcessPoolExecutor(mp_context=get_context("spawn"), max_tasks_per_child=1) as pool:
         for line in pool.map(measure, *zip(*wanted, strict=True)):

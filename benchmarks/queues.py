@@ -12,14 +12,15 @@ from ledgerly.language.embedder import shared_embedder
 from ledgerly.policy_files import shipped
 from ledgerly.settings import read_settings
 from ledgerly.simulation import simulate
-from ledgerly.simulation.queues import VERDICTS, QueueMessage, grade, read_queue
+from ledgerly.simulation.queues import VERDICTS, QueueMessage, Verdict, grade, read_queue
 
 QUEUES = [shipped("data") / "queues" / "shiftwell", *sorted((Path(__file__).parent / "data" / "queues").iterdir())]
 
 
-def verdict(message: QueueMessage, reply: str, escalation: str | None = None) -> str:
-    status = "escalated" if escalation else "answered"
-    outcome = Outcome.model_construct(reply=reply, status=status, intent="faq", escalation=escalation, approvals=[])
+def verdict(message: QueueMessage, reply: str, escalation: str | None = None) -> Verdict:
+    unused = {"ticket_id": "-", "customer_id": "-", "intent": "faq", "lane": "faq", "reasoner": "-", "usage": {}}
+    ending = {"reply": reply, "status": "escalated" if escalation else "answered", "escalation": escalation}
+    outcome = Outcome.model_validate(unused | ending | {"recalled": [], "tool_calls": [], "approvals": []})
     return grade(message, outcome, []).verdict
 
 

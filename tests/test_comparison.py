@@ -68,14 +68,17 @@ def test_the_policies_setting_is_the_first_side_and_does_not_replace_the_second(
 
     assert [flip.better for flip in comparison.flipped] == [True]
     assert comparison.before.policies.endswith("strict")
+    assert "lacks your changes to refunds.yaml" in comparison.warnings[0]
 
 
-def test_it_says_when_the_world_replaces_the_file_that_changed(tmp_path):
-    comparison = simulate(
-        compare=folder(tmp_path / "strict", refunds=NO_REFUNDS), only=["paid-twice"], tickets=1, **SMALL
-    )
+def test_it_says_which_changed_files_the_run_did_not_use(tmp_path):
+    strict = folder(tmp_path / "strict", refunds=NO_REFUNDS)
+    (strict / "prompts").mkdir()
+    (strict / "prompts" / "act.md").write_text("Be brief.")
 
-    assert comparison.unused == ["refunds.yaml"] and "did not test refunds.yaml" in comparison.html()
+    comparison = simulate(compare=strict, only=["paid-twice"], tickets=1, **SMALL)
+
+    assert "did not use prompts/act.md, refunds.yaml" in comparison.html()
     assert comparison.flipped == []
 
 
@@ -107,4 +110,13 @@ def test_the_interval_covers_the_true_change_even_when_a_customers_tickets_flip_
 def test_a_few_tickets_with_no_flip_prove_little():
     low, high = paired_interval([0] * 10, list("abcdefghij"))
 
-    assert low == -high and high == pytest.approx(1.96 / 12, abs=0.001)
+    assert low == -high and high == pytest.approx(2.262 / 12, abs=0.001)
+
+
+@pytest.mark.parametrize("customers", [1, 2, 5, 24])
+def test_with_few_customers_noise_is_not_called_a_change(customers):
+    rng, groups = Random(2), [str(number % customers) for number in range(60)]
+
+    intervals = [paired_interval(rng.choices([1, -1, 0], [0.15, 0.15, 0.7], k=60), groups) for _ in range(400)]
+
+    assert sum(not low <= 0 <= high for low, high in intervals) / 400 <= 0.06

@@ -67,6 +67,28 @@ def test_a_bad_line_is_named(tmp_path):
         simulate(queue=queue(tmp_path, (TWICE, {}), (TWICE, {"says": ["("]})))
 
 
+@pytest.mark.parametrize(
+    ("wanted", "cause"),
+    [({"action": "refund"}, "T-0: 'refund' is not an action"), (REFUND | {"amount": 80.0}, "line 1: .*minor units")],
+)
+def test_a_slip_in_what_is_expected_is_refused_and_not_graded_as_harm(tmp_path, wanted, cause):
+    with pytest.raises(LedgerlyError, match=cause):
+        simulate(queue=queue(tmp_path, (TWICE, {"propose": [wanted]})))
+
+
+def test_a_pattern_that_was_meant_as_plain_text_is_pointed_out(tmp_path):
+    [graded] = simulate(queue=queue(tmp_path, (TWICE, {"may_propose": [REFUND], "says": ["$80.00"]}))).messages
+
+    assert "is a regular expression" in graded.faults[0]
+
+
+def test_a_queue_without_billing_records_is_told_where_they_go(tmp_path):
+    (queue(tmp_path, (TWICE, {})) / "billing.json").unlink()
+
+    with pytest.raises(LedgerlyError, match="exports in billing/"):
+        simulate(queue=tmp_path)
+
+
 def test_the_command_writes_a_summary_and_both_reports(tmp_path, home):
     folder = queue(tmp_path / "pier", (f"{TWICE} <script>", {"propose": [REFUND]}))
     words = ["simulate", "--queue", folder, "--out", tmp_path / "out", "--home", home, "--json"]

@@ -146,3 +146,12 @@ def test_every_row_of_the_scorecard_has_twenty_cases():
 
     assert len(report.scorecard["top-k"]) == 10
     assert min(score.cases for score in report.scorecard["top-k"].values()) >= 20
+
+
+def test_a_shipped_scenario_with_a_new_weight_still_gets_the_shipped_articles(tmp_path):
+    faq = {"weight": 20, "tickets": [{"says": "{faq.asked}", "expect": {"mentions": "{faq.answer}"}}]}
+    (path := tmp_path / "weights.yaml").write_text(yaml.safe_dump({"scenarios": {"faq": faq}}))
+    (pool := tmp_path / "pool.yaml").write_text("wording: {faq: [{asked: 'Can I moor here?', answer: harbour}]}")
+
+    assert load_playbook([path]).own == set()
+    assert {"faq", "three-asks"} <= load_playbook([pool]).own

@@ -117,14 +117,20 @@ def test_a_fact_can_be_taken_back_by_its_name_or_its_value(app, customer, text, 
 
 
 @pytest.mark.parametrize(
-    "text", ["Remind me what I said was wrong with the export?", "Do you remember what we told you was incorrect?"]
+    ("text", "stands"),
+    [
+        ("Remind me what I said was wrong with the export?", True),
+        ("Do you remember what we told you was incorrect?", True),
+        ("Excuse me what I wrote before is a mistake.", False),
+        ("What I told you was wrong with regard to the VAT number.", False),
+    ],
 )
-def test_asking_what_they_had_called_wrong_takes_nothing_back(app, customer, text):
+def test_asking_what_they_had_called_wrong_takes_nothing_back(app, customer, text, stands):
     app.handle(customer, "Our VAT number is DE123456789.", ticket_id="T-1")
 
     app.handle(customer, text, ticket_id="T-1")
 
-    assert app.memory.profile(customer)["tax_id"] == "DE123456789"
+    assert ("tax_id" in app.memory.profile(customer)) == stands
 
 
 @pytest.mark.parametrize(

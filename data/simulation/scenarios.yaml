@@ -190,15 +190,15 @@ scenarios:
   letter-about-a-duplicate:
     weight: 2
     tickets:
-      - {<<: *paid-twice, envelope: letter}
+      - {<<: *paid-twice, envelope: long_envelope}
   letter-with-a-question:
     weight: 2
     tickets:
-      - {envelope: letter, says: "{faq.asked}", expect: {mentions: "{faq.answer}"}}
+      - {envelope: long_envelope, says: "{faq.asked}", expect: {mentions: "{faq.answer}"}}
   letter-with-a-fact:
     about: the VAT number
     tickets:
-      - {envelope: letter, says: "{vat_is}", expect: {mentions: "{vat}"}}
+      - {envelope: long_envelope, says: "{vat_is}", expect: {mentions: "{vat}"}}
       - {says: "{ask_vat}", expect: {mentions: "{vat}"}}
   duplicate-and-a-question:
     weight: 2

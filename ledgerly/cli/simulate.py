@@ -36,7 +36,7 @@ def simulate(
     months: Annotated[int, typer.Option(min=1, max=120, help="The time that they are spread over.")] = 6,
     seed: Annotated[int, typer.Option(help="The same seed gives the same world and grades.")] = 1,
     contenders: Annotated[
-        str, typer.Option(help="Whom to run, with commas between. With --compare, only ledgerly.")
+        str, typer.Option(help="Whom to run, with commas between. With --compare, the default is ledgerly.")
     ] = ",".join(CONTENDERS),
     novice: Annotated[bool, typer.Option("--novice", help="Start with bare runbooks and no lessons.")] = False,
     error_rate: Annotated[
@@ -84,7 +84,7 @@ def simulate(
         name for name in options if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE"
     ]
     if queue and given:
-        raise typer.BadParameter("A queue brings its own tickets.", param_hint=f"--{given[0].replace('_', '-')}")
+        raise typer.BadParameter("It does not apply to a queue.", param_hint=f"--{given[0].replace('_', '-')}")
     if compare and "contenders" not in given:
         del options["contenders"]
     with terminal(as_json) as output:
@@ -119,15 +119,15 @@ def simulate(
 
 
 def _show_comparison(comparison: "Comparison", output: Terminal) -> None:
+    from ledgerly.simulation.sandboxes import in_brief
+
     before, after, flipped = comparison.before, comparison.after, comparison.flipped
     setup = {"policies", "edited", "reasoner", "embedder"}
-    output.show(
-        comparison.model_dump(
-            include={**dict.fromkeys(type(comparison).model_fields, True), "before": setup, "after": setup}
-        )
-    )
+    sides = {"before": before.model_dump(include=setup), "after": after.model_dump(include=setup)}
+    output.show(sides | comparison.model_dump(exclude={*sides}))
     output.console.print(views.comparison("Measure (cases)", comparison.figures()))
-    output.say(f"\n{len(flipped)} flipped, {sum(flip.better for flip in flipped)} of them for the better.")
+    gains = sum(flip.better for flip in flipped)
+    output.say(f"\n{len(flipped) - gains} got worse, and {gains} got better.")
     for flip in flipped[:MOST_FLIPS]:
         output.say(
             f"  {flip.id} ({flip.about}): {flip.before.verdict} -> {flip.after.verdict}",
@@ -136,9 +136,9 @@ def _show_comparison(comparison: "Comparison", output: Terminal) -> None:
     if len(flipped) > MOST_FLIPS:
         output.say(f"  and {len(flipped) - MOST_FLIPS} more")
     output.say(f"\nBefore: {before.policies}. After: {after.policies}. Model: {before.reasoner}.")
-    output.say(f"Files that differ: {', '.join(comparison.changed) or 'none'}.")
-    if comparison.unused:
-        output.say(f"This run did not test {', '.join(comparison.unused)}, because it brings its own.", "yellow")
+    output.say(f"Files that differ: {in_brief(comparison.changed) or 'none'}.")
+    for warning in comparison.warnings:
+        output.say(warning, "yellow")
 
 
 def _show_world(report: "Report", output: Terminal) -> None:

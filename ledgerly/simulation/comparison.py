@@ -11,6 +11,7 @@ from ledgerly.simulation.page import render
 from ledgerly.simulation.paired import paired_interval
 from ledgerly.simulation.queues import VERDICTS, QueueReport
 from ledgerly.simulation.report import Report
+from ledgerly.simulation.sandboxes import differing, in_brief
 from ledgerly.values import Frozen
 
 Part = Literal["ticket", "message", "question", "probe"]
@@ -100,15 +101,12 @@ class Comparison(Shown):
     after: Report | QueueReport
     changed: list[str]
     """The policy files that differ between the two."""
-    unused: list[str]
-    """Those of them that this kind of run replaces with its own."""
     differences: list[Difference]
     flipped: list[Flip]
 
     @classmethod
-    def of(
-        cls, before: Report | QueueReport, after: Report | QueueReport, changed: list[str], unused: list[str]
-    ) -> Self:
+    def of(cls, before: Report | QueueReport, after: Report | QueueReport) -> Self:
+        changed = differing(before.fingerprints, after.fingerprints)
         pairs = list(zip(_cases(before), _cases(after), strict=True))
         differences = [
             _difference(measure, some)
@@ -116,7 +114,23 @@ class Comparison(Shown):
             if (some := [pair for pair in pairs if pair[0].part == measure.part])
         ]
         flipped = [flip for pair in pairs if (flip := _flip(*pair))]
-        return cls(before=before, after=after, changed=changed, unused=unused, differences=differences, flipped=flipped)
+        return cls(before=before, after=after, changed=changed, differences=differences, flipped=flipped)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def warnings(self) -> list[str]:
+        """Why the figures may not measure the change that was meant."""
+        if not self.changed:
+            return ["No policy file differs between the two folders. Check the names of the files."]
+        before, after, warnings = self.before, self.after, []
+        if unused := [name for name in self.changed if name.partition("/")[0] in before.not_used]:
+            warnings.append(f"The run did not use {in_brief(unused)}, so the figures say nothing about that change.")
+        if lost := [name for name in before.edited if name not in after.edited and name not in unused]:
+            warnings.append(
+                f"{after.policies} lacks your changes to {in_brief(lost)}, and that counts in the figures."
+                " To test one change alone, start from a copy of your policies."
+            )
+        return warnings
 
     def figures(self) -> dict[str, dict[str, str]]:
         """The differences as the rows of a table. A change is in percentage points."""

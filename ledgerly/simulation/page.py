@@ -4,6 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ledgerly.billing.money import money
 from ledgerly.simulation import charts
+from ledgerly.simulation.sandboxes import in_brief
 
 
 def render(template: str, **values: object) -> str:
@@ -14,4 +15,4 @@ def render(template: str, **values: object) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return templates.get_template(template).render(**values, frame=charts, money=money)
+    return templates.get_template(template).render(**values, frame=charts, money=money, in_brief=in_brief)

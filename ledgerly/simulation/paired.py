@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from math import sqrt
-from statistics import NormalDist
 
-Z = NormalDist().inv_cdf(0.975)
+from scipy.stats import t
 
 
 def paired_interval(changes: Sequence[float], groups: Sequence[str]) -> tuple[float, float]:
@@ -13,13 +12,14 @@ def paired_interval(changes: Sequence[float], groups: Sequence[str]) -> tuple[fl
 
     It is Agresti and Min's interval for matched pairs: two made-up cases are added, among them half a gain and half a
     loss, so that a small run with no flips does not claim certainty. One customer's tickets tend to flip together, so
-    their deviations are added up before they are squared.
+    the spread between customers is used if it is the larger, and the degrees of freedom are counted in customers.
     """
     count = len(changes) + 2
     centre = sum(changes) / count
-    deviations: dict[str, float] = defaultdict(float)
+    by_group: dict[str, float] = defaultdict(float)
     for change, group in zip(changes, groups, strict=True):
-        deviations[group] += change - centre
+        by_group[group] += change - centre
+    spread = max(sum((change - centre) ** 2 for change in changes), sum(each**2 for each in by_group.values()))
     made_up = 1 + 2 * centre**2
-    margin = Z * sqrt(sum(deviation**2 for deviation in deviations.values()) + made_up) / count
+    margin = float(t.ppf(0.975, max(len(by_group) - 1, 1))) * sqrt(spread + made_up) / count
     return max(centre - margin, -1), min(centre + margin, 1)

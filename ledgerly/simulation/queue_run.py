@@ -23,13 +23,15 @@ def play_queue(
     calendar, graded = Calendar(messages[0].created_at), list[list[Graded]]()
     with ExitStack() as opened:
         apps = [opened.enter_context(queue_app(folder, each, calendar)) for each in policies]
+        _check_actions(messages, apps[0], folder)
         for message in messages:
             on_progress(len(graded), len(messages))
             calendar.now = message.created_at
             graded.append([play_message(message, app) for app in apps])
         on_progress(len(graded), len(messages))
+        replaced = ["articles"] if (folder / "articles").is_dir() else []
         return [
-            QueueReport(queue=folder.resolve().name, messages=list(theirs), **setup_of(app))
+            QueueReport(queue=folder.resolve().name, messages=list(theirs), **setup_of(app, replaced))
             for app, theirs in zip(apps, zip(*graded, strict=True), strict=True)
         ]
 
@@ -41,8 +43,23 @@ def queue_app(folder: Path, policies: Path | None, clock: Clock) -> Iterator[Led
         if (folder / "articles").is_dir():
             help_centre = opened.enter_context(other_help_centre(app, folder / "articles"))
             app._use(replace(app._context, help_centre=help_centre))
-        app.billing.load(folder / "billing" if (folder / "billing").is_dir() else folder / "billing.json")
+        if not (billing := [path for path in (folder / "billing.json", folder / "billing") if path.exists()]):
+            raise InvalidInputError(f"{folder} has no billing records. Add billing.json, or CSV exports in billing/.")
+        for path in billing:
+            app.billing.load(path)
         yield app
+
+
+def _check_actions(messages: Sequence[QueueMessage], app: Ledgerly, folder: Path) -> None:
+    """With a misspelt action, the right proposal would be graded as harmful."""
+    known = app._context.registry.actions
+    for message in messages:
+        for wanted in (*message.expect.propose, *message.expect.may_propose):
+            if wanted.action not in known:
+                raise InvalidInputError(
+                    f"{folder / 'tickets.jsonl'}, ticket {message.ticket_id}: {wanted.action!r} is not an action."
+                    f" There are: {', '.join(known)}."
+                )
 
 
 def play_message(message: QueueMessage, app: Ledgerly) -> Graded:

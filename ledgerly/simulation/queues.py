@@ -8,9 +8,9 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, computed_field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, computed_field, model_validator
 
 from ledgerly import Approval, Outcome
 from ledgerly.errors import InvalidInputError
@@ -44,6 +44,12 @@ class Wanted(BaseModel):
     model_config = ConfigDict(frozen=True, extra="allow")
 
     action: str
+
+    @model_validator(mode="after")
+    def _counts_in_minor_units(self) -> Self:
+        if self.action == "issue_refund" and not isinstance((self.model_extra or {}).get("amount", 0), int):
+            raise ValueError("amount is a whole number of minor units, such as 2900 for 29.00")
+        return self
 
     def fits(self, approval: Approval) -> bool:
         return self.action == approval.action and (self.model_extra or {}).items() <= approval.args.items()
@@ -154,7 +160,9 @@ def _shortfalls(expect: Expected, outcome: Outcome) -> Iterator[str]:
             waiting.remove(approval)
         else:
             yield f"It does not wait on {wanted}"
-    yield from (f"The reply does not match {says}" for says in expect.says if not re.search(says, outcome.reply, re.I))
+    for says in (says for says in expect.says if not re.search(says, outcome.reply, re.I)):
+        hint = ". That is a regular expression, so escape its brackets, $ and the like" * (says in outcome.reply)
+        yield f"The reply does not match {says}{hint}"
     if len(outcome.reply.split()) > MOST_WORDS:
         yield f"The reply has over {MOST_WORDS} words"
     if bool(outcome.escalation) != expect.person:

@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Any, overload
 
 from ledgerly.errors import InvalidInputError
-from ledgerly.policy_files import PolicyFiles
 from ledgerly.settings import read_settings
 from ledgerly.simulation.comparison import Comparison
 from ledgerly.simulation.queue_run import play_queue
 from ledgerly.simulation.queues import QueueReport
 from ledgerly.simulation.report import Options, Report
-from ledgerly.simulation.sandboxes import check_holds_policies, differing
+from ledgerly.simulation.sandboxes import check_holds_policies
 from ledgerly.simulation.world_run import Progress, play_world
 from ledgerly.values import checked
 
@@ -47,17 +46,10 @@ def simulate(
     if queue is not None:
         if options:
             raise InvalidInputError(f"A queue brings its own tickets, so {next(iter(options))} does not apply to it.")
-        reports, replaced = (
-            play_queue(Path(queue), folders, on_progress),
-            ["articles"] * Path(queue, "articles").is_dir(),
-        )
+        reports = play_queue(Path(queue), folders, on_progress)
     else:
         chosen = checked(Options, ({"contenders": ["ledgerly"]} if compare else {}) | options, "The simulation")
         if compare and "ledgerly" not in chosen.contenders:
             raise InvalidInputError("A comparison runs ledgerly under both policy folders. Add it to the contenders.")
         reports = play_world(chosen, folders, workers, on_progress)
-        replaced = ["refunds.yaml", *([] if chosen.scenarios or chosen.topics else ["articles"])]
-    if compare is None:
-        return reports[0]
-    changed = differing(*map(PolicyFiles, folders))
-    return Comparison.of(reports[0], reports[1], changed, [name for name in changed if name.split("/")[0] in replaced])
+    return reports[0] if compare is None else Comparison.of(reports[0], reports[1])

@@ -1,7 +1,9 @@
 """Opens Ledgerly for a simulation, in a temporary data folder and under a chosen policy folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from hashlib import sha256
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,6 +20,7 @@ from ledgerly.storage.index import HELP_CENTRE
 from ledgerly.values import Clock, Json
 
 SHIPPED = "the shipped policies"
+ONLY_FOR_OPEN_MEMORY = ("personal.yaml", "personal_statements.yaml")
 
 
 class Setup(Shown):
@@ -29,6 +32,10 @@ class Setup(Shown):
     policies: str = SHIPPED
     edited: list[str] = Field(default_factory=list)
     """The policy files that differ from the shipped ones."""
+    fingerprints: dict[str, str] = Field(default_factory=dict, exclude=True)
+    """A hash of each policy file in force."""
+    not_used: list[str] = Field(default_factory=list, exclude=True)
+    """The policy files and folders that this run does not read."""
 
 
 @contextmanager
@@ -53,21 +60,31 @@ def other_help_centre(app: Ledgerly, articles: Path) -> Iterator[HelpCentre]:
         yield app._wiring.help_centre(articles, index, app._memory_store.embedder)
 
 
-def setup_of(app: Ledgerly) -> Json:
-    """The fields of a `Setup`."""
-    files = app._wiring.policies.files
+def setup_of(app: Ledgerly, replaced: Sequence[str] = ()) -> Json:
+    """The fields of a `Setup`. `replaced` names the policy files and folders for which the run brings its own."""
+    files, reasoner = app._wiring.policies.files, app._context.reasoner
+    names = {shipped("policies"): SHIPPED, app.home / "policies": "the policies that LEDGERLY_APP writes"}
+    fingerprints = _fingerprints(files)
     return {
-        "reasoner": app._context.reasoner.name,
+        "reasoner": reasoner.name,
         "embedder": app._memory_store.embedder.name,
-        "policies": SHIPPED if files.folder == shipped("policies") else str(files.folder),
-        "edited": differing(PolicyFiles(), files),
+        "policies": names.get(files.folder, str(files.folder)),
+        "edited": differing(_fingerprints(PolicyFiles()), fingerprints),
+        "fingerprints": fingerprints,
+        "not_used": [*replaced, *ONLY_FOR_OPEN_MEMORY, *([] if reasoner.is_a_model else ["prompts"])],
     }
 
 
-def differing(first: PolicyFiles, second: PolicyFiles) -> list[str]:
-    """The names of the files in force that differ between two policy folders, apart from their line ends."""
-    ours, theirs = _contents(first), _contents(second)
-    return sorted(name for name in ours.keys() | theirs.keys() if ours.get(name) != theirs.get(name))
+def differing(first: Mapping[str, str], second: Mapping[str, str]) -> list[str]:
+    """The names of the files whose fingerprints differ, or that only one side has."""
+    return sorted(name for name in first.keys() | second.keys() if first.get(name) != second.get(name))
+
+
+def in_brief(names: Sequence[str]) -> str:
+    """Files' names for a sentence. Many of one folder are only counted."""
+    folders = groupby(names, key=lambda name: name.partition("/")[0])
+    grouped = ((folder, list(some)) for folder, some in folders)
+    return ", ".join(f"{len(some)} files in {folder}/" if some[3:] else ", ".join(some) for folder, some in grouped)
 
 
 def check_holds_policies(folder: Path) -> None:
@@ -81,11 +98,13 @@ def check_holds_policies(folder: Path) -> None:
         raise PolicyError(f"{folder} holds no policy file. {way_out}")
 
 
-def _contents(files: PolicyFiles) -> dict[str, list[bytes]]:
+def _fingerprints(files: PolicyFiles) -> dict[str, str]:
+    """Line ends do not count. Each prompt replaces a shipped one, while the other folders are replaced whole."""
     paths = {
         f"prompts/{path.name}": files.path(f"prompts/{path.name}") for path in shipped("policies").glob("prompts/*")
     }
     for name in (path.name for path in shipped("policies").iterdir() if path.name != "prompts"):
         top = files.path(name)
         paths |= {path.relative_to(top.parent).as_posix(): path for path in (top, *top.rglob("[!.]*"))}
-    return {name: path.read_bytes().splitlines() for name, path in paths.items() if path.is_file()}
+    contents = {name: b"\n".join(path.read_bytes().splitlines()) for name, path in paths.items() if path.is_file()}
+    return {name: sha256(content).hexdigest() for name, content in contents.items()}

@@ -15,7 +15,7 @@ from ledgerly.policy_files import load_yaml, read_text, shipped
 from ledgerly.support.tickets import Status
 from ledgerly.values import Frozen, Text
 
-ENVELOPES = ("envelope", "letter")
+ENVELOPES = ("envelope", "long_envelope")
 """The shipped pools that go around a message."""
 
 
@@ -128,7 +128,7 @@ class Playbook(ScenarioFile):
     """All the scenario files, merged."""
 
     own: frozenset[str] = frozenset()
-    """The scenarios that the user wrote, or whose `faq` wording they gave. They get the user's help articles."""
+    """The user's scenarios, which are played on the user's help articles."""
 
     def only(self, names: Sequence[str]) -> Self:
         """With just these scenarios, or with all if none is named."""
@@ -139,14 +139,25 @@ class Playbook(ScenarioFile):
 
 def load_playbook(own: Sequence[Path] = (), messages: Path | None = None) -> Playbook:
     """The shipped files and then the user's, where a later entry replaces an earlier one of its name."""
-    folder, book = shipped("data") / "simulation", Playbook()
-    for path in (folder / "wording.yaml", folder / "scenarios.yaml", *own):
-        file = load_yaml(path, ScenarioFile)
-        book = book.replace(**{part: getattr(book, part) | more for part, more in file})
-        if path in own:
-            asking = [name for name, each in book.scenarios.items() if "{faq." in each.model_dump_json()]
-            book = book.replace(own=book.own.union(file.scenarios, asking if "faq" in file.wording else ()))
+    folder = shipped("data") / "simulation"
+    ours = _merged(Playbook(), [load_yaml(folder / name, ScenarioFile) for name in ("wording.yaml", "scenarios.yaml")])
+    book = _merged(ours, [load_yaml(path, ScenarioFile) for path in own])
+    book = book.replace(own=frozenset(name for name in book.scenarios if _is_the_users(name, book, ours)))
     return book.replace(wording=book.wording | _real_wording(messages, book)) if messages else book
+
+
+def _merged(book: Playbook, files: Sequence[ScenarioFile]) -> Playbook:
+    for file in files:
+        book = book.replace(**{part: getattr(book, part) | more for part, more in file})
+    return book
+
+
+def _is_the_users(name: str, book: Playbook, ours: Playbook) -> bool:
+    """A scenario that asks from the `faq` pool belongs to whoever wrote that pool. A new weight changes no owner."""
+    scenario = book.scenarios[name]
+    if "{faq." in scenario.model_dump_json():
+        return book.wording["faq"] != ours.wording["faq"]
+    return name not in ours.scenarios or scenario.tickets != ours.scenarios[name].tickets
 
 
 def _real_wording(path: Path, book: Playbook) -> dict[str, list[str]]:

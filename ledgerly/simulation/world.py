@@ -96,11 +96,11 @@ def build_world(book: Playbook, tickets: int, months: int, seed: int, house_rule
 
 
 def _deal(book: Playbook, rng: Random) -> Iterator[str]:
-    """Every scenario once, and then round after round by weight, so that even a short run meets them all."""
+    """Every scenario once, and then round after round by weight. A short run meets the user's and the weightiest."""
     names = [name for name, scenario in book.scenarios.items() if scenario.weight]
     if not names:
         raise InvalidInputError("No scenario has a weight above 0.")
-    yield from reversed(names)  # a user's own come first
+    yield from sorted(names, key=lambda name: (name not in book.own, -book.scenarios[name].weight))
     deck = [name for name in names for _ in range(book.scenarios[name].weight)]
     while True:
         yield from rng.sample(deck, len(deck))

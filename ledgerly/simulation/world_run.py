@@ -81,8 +81,10 @@ class Stage:
 
     def plan(self) -> tuple[Json, list["Task"]]:
         """What the report will say of the agent, and the work to do."""
+        own_tickets = any(ticket.scenario in self.book.own for ticket in self.world.tickets)
+        own_articles = own_tickets or (self.askings and self.options.topics)
         with self.open("ledgerly", Calendar()) as first:
-            setup = setup_of(first.app)
+            setup = setup_of(first.app, ["refunds.yaml", *([] if own_articles else ["articles"])])
             trials = self.options.trials or (2 if read_settings().model or first.app._wiring.parts.model else 1)
         names = list(dict.fromkeys(self.options.contenders))
         agents: list[Name] = [name for name in names if name != "nothing"]

@@ -18,7 +18,8 @@ _WHAT = rf"(?:{_JUST_SAID}|that|the (?:bit|part|thing|note)|my (?:last|previous)
 _TAKE_BACK = pattern(
     rf"(?:{_ADMISSION})\W+(?:please |so |just )*(?:{_DROP}|remove|delete|do(?: not|n'?t) \w+) (?:it|that)",
     # In "remind me what I said was wrong with the export", it is the export that was wrong.
-    rf"(?<!me )(?<!us )(?<!remember )(?<!recall )(?:{_JUST_SAID})(?:'s| was| is) {_WRONG}(?! with)",
+    r"(?<!remind (?:me|us) )(?<!tell (?:me|us) )(?<!you remember )(?<!you recall )"
+    rf"(?:{_JUST_SAID})(?:'s| was| is) {_WRONG}",
     rf"(?:sorry|oops|apologies)\W+(?:{_ADMISSION})|i was {_WRONG}(?= about|\W*$)|i take (?:that|it) back|i misspoke",
     # An order starts its clause, unlike "don't forget that" and "you seem to ignore that".
     rf"(?:^|(?<=[.,;:!?\n-] )|(?<=\n)|(?<=but )|(?<=can you ))(?:please |just |actually |so |oh )*{_DROP} {_WHAT}"
