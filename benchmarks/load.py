@@ -38,7 +38,8 @@ def main(tickets: int = 2000, clients: int = 20) -> None:
                     answer = worker.api.post(
                         "/tickets", json={"customer_id": f"c{number}", "text": text.format(number=number)}
                     )
-                    mixed = set(re.findall(r"(?:DE|c)(9\d{8})", answer.text)) != {str(number)}
+                    found = map(int, re.findall(r"(?:DE|c)(9\d{8})", answer.text))
+                    mixed = {each for each in found if each in numbers} != {number}  # a random id can match too
                     results.append((perf_counter() - started, answer.raise_for_status().json()["ticket_id"], mixed))
                 return results
 
