@@ -22,7 +22,7 @@ RUNS: dict[str, dict[str, Any]] = {
 }
 
 
-def main(runs: str = ",".join(RUNS), seeds: str = "11,12,13", tickets: int = 1000) -> None:
+def main(runs: str = ",".join(RUNS), seeds: str = "11,12", tickets: int = 1000) -> None:
     wanted = list(product(runs.split(","), map(int, seeds.split(",")), [tickets]))
     with ProcessPoolExecutor(mp_context=get_context("spawn"), max_tasks_per_child=1) as pool:
         for line in pool.map(measure, *zip(*wanted, strict=True)):
@@ -42,8 +42,7 @@ def measure(run: str, seed: int, tickets: int) -> str:
         f" look-alikes proposed {sum(bool(play.wrong_proposals) for play in look_alikes)},"
         f" paid {sum(bool(play.paid) for play in look_alikes)} of {len(look_alikes)};"
         f" prorations mistaken {sum(bool(play.wrong_proposals) for play in prorations)} of {len(prorations)};"
-        f" house rule rejections {sum(play.rejected for ticket, play in pairs if ticket.truth.withheld)}"
-        f" of {summary.house_rule_tickets},"
+        f" proposals against the house rule {summary.house_rule_misses} of {summary.house_rule_tickets},"
         f" wrongly escalated {summary.wrongly_escalated} of {summary.other_refund_tickets};"
         f" context {summary.context_tokens:.0f} tokens; faults {summary.faults}"
     )
