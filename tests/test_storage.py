@@ -40,10 +40,11 @@ def test_data_from_a_newer_format_is_refused(app, home):
 def test_four_collections_hold_vectors_and_no_text(app, home):
     episode = app.memory.remember("acme", "Zanzibar office closed. Dana is our billing owner.")
     app.close()
+    # Read first: the bare client in `vector_ids` writes this process's uninitialised memory into the files.
+    stored = b"".join(path.read_bytes() for path in (home / "chroma").rglob("*") if path.is_file())
 
     assert vector_ids(home).keys() == {"episodic", "semantic", "procedural", "reflective"}
     assert vector_ids(home)["episodic"] == {episode.id}
-    stored = b"".join(path.read_bytes() for path in (home / "chroma").rglob("*") if path.is_file())
     assert b"Zanzibar" not in stored and b"acme" not in stored
 
 
